@@ -1,0 +1,1 @@
+"""The `malnun` command: one module a task."""

@@ -1,0 +1,49 @@
+"""Which device runs the models."""
+
+import re
+import shutil
+import sys
+from pathlib import Path
+
+from nlp.core.errors import UserError
+
+
+def choose_device(name: str = "auto") -> str:
+    """Return a torch device name. `auto` is CUDA, then MPS, then the CPU."""
+    name = name.lower()
+    if not re.fullmatch(r"auto|cpu|mps|cuda(:\d+)?", name):
+        raise UserError('"{name}" is not a device. Choose auto, cpu, cuda, cuda:N or mps.', name=name)
+    if name == "cpu" or (name == "auto" and not _may_have_gpu()):
+        return "cpu"
+
+    import torch
+
+    present = [f"cuda:{index}" for index in range(torch.cuda.device_count())]
+    if torch.cuda.is_available():
+        present.insert(0, "cuda")
+    if torch.backends.mps.is_available():
+        present.append("mps")
+    if name == "auto":
+        return next((device for device in present if ":" not in device), "cpu")
+    if name not in present:
+        raise UserError("This machine has no {name} device that torch can use.", name=name)
+    return name
+
+
+def describe_device(device: str) -> str:
+    if not device.startswith("cuda"):
+        return device.upper()
+
+    import torch
+
+    return torch.cuda.get_device_name(device)
+
+
+def _may_have_gpu() -> bool:
+    """Importing torch takes seconds, which a machine with no GPU driver can skip."""
+    return (
+        "torch" in sys.modules
+        or sys.platform == "darwin"
+        or shutil.which("nvidia-smi") is not None
+        or any(Path("/dev", driver).exists() for driver in ("nvidiactl", "dxg", "kfd"))
+    )

@@ -1,0 +1,96 @@
+"""Scores of a spacer against correctly spaced lines."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, astuple, dataclass
+
+import numpy as np
+
+from nlp.core.errors import UserError
+from nlp.spacing.corpus import in_blocks
+from nlp.spacing.gaps import find_gaps
+from nlp.spacing.predict import Spacer
+
+
+@dataclass(frozen=True)
+class Scores:
+    """Counts over every character that is not white space, each with a space before it or not."""
+
+    spaces_found: int = 0
+    spaces_missed: int = 0
+    false_spaces: int = 0
+    non_spaces_kept: int = 0
+    lines: int = 0
+    lines_right: int = 0
+
+    def __add__(self, other: "Scores") -> "Scores":
+        return Scores(*(ours + theirs for ours, theirs in zip(astuple(self), astuple(other), strict=True)))
+
+    @property
+    def spaces(self) -> int:
+        return self.spaces_found + self.spaces_missed
+
+    @property
+    def non_spaces(self) -> int:
+        return self.false_spaces + self.non_spaces_kept
+
+    @property
+    def characters(self) -> int:
+        return self.spaces + self.non_spaces
+
+    @property
+    def accuracy(self) -> float:
+        return _share(self.spaces_found + self.non_spaces_kept, self.characters)
+
+    @property
+    def non_space_accuracy(self) -> float:
+        return _share(self.non_spaces_kept, self.non_spaces)
+
+    @property
+    def precision(self) -> float:
+        return _share(self.spaces_found, self.spaces_found + self.false_spaces)
+
+    @property
+    def recall(self) -> float:
+        """Also the accuracy on spaces."""
+        return _share(self.spaces_found, self.spaces)
+
+    @property
+    def f1(self) -> float:
+        return _share(2 * self.spaces_found, self.spaces + self.spaces_found + self.false_spaces)
+
+    @property
+    def line_accuracy(self) -> float:
+        return _share(self.lines_right, self.lines)
+
+    def report(self) -> dict[str, float]:
+        names = ("accuracy", "non_space_accuracy", "precision", "recall", "f1", "line_accuracy")
+        totals = ("characters", "spaces", "non_spaces")
+        derived = {name: getattr(self, name) for name in names + totals}
+        return {**derived, "space_accuracy": self.recall, **asdict(self)}
+
+
+def score(correct: Sequence[str], predicted: Sequence[str]) -> Scores:
+    """Compare lines that differ in their spaces alone."""
+    truth, guess = (
+        find_gaps("\n".join(" ".join(line.split()) for line in side)) for side in (correct, predicted)
+    )
+    lines = int(truth.first.sum())
+    wrong_lines = len(np.unique(truth.line_numbers()[truth.typed != guess.typed]))
+    kept, false, missed, found = np.bincount(2 * truth.typed + guess.typed, minlength=4).tolist()
+    return Scores(found, missed, false, kept, lines, lines - wrong_lines)
+
+
+def evaluate_lines(spacer: Spacer, lines: Iterable[str], threshold: float = 0.5) -> Scores:
+    """Remove every space from each line, restore them, and count."""
+    total = Scores()
+    for block in in_blocks(lines):
+        bare = "\n".join("".join(line.split()) for line in block)
+        total += score(block, spacer.apply(bare, threshold=threshold).text.split("\n"))
+    if not total.lines:
+        raise UserError("There is no text to score.")
+    return total
+
+
+def _share(part: int, whole: int) -> float:
+    """Of nothing, nothing was got wrong."""
+    return part / whole if whole else 1.0

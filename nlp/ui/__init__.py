@@ -1,0 +1,1 @@
+"""The Gradio page: one package a tab, and what the tabs share."""
