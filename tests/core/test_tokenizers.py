@@ -20,9 +20,7 @@ from nlp.core.tokenizers import TOKENIZERS, kiwi, okt_nouns, okt_tags, tokenize,
     ],
 )
 @pytest.mark.parametrize("form", ["NFC", "NFD"])
-def test_tokens_are_composed_lower_case_and_free_of_punctuation(
-    tokenizer, content_only, tokens, form
-):
+def test_tokens_are_composed_lower_case_and_free_of_punctuation(tokenizer, content_only, tokens, form):
     text = unicodedata.normalize(form, "Pizza, 국물이 맛있어요!! 👍")
     assert tokenize(text, tokenizer, content_only) == tokens
 
@@ -63,6 +61,6 @@ from concurrent.futures import ThreadPoolExecutor
 from nlp.core.tokenizers import tokenize
 with ThreadPoolExecutor(8) as pool:
     print(sum(tokens[-1] == "맛있다" for tokens in pool.map(tokenize, [f"{n}번 맛있어요" for n in range(8)])))
-"""  # noqa: E501
+"""
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=120)
     assert (done.returncode, done.stdout.strip(), done.stderr) == (0, b"8", b"")
