@@ -7,6 +7,7 @@ from importlib.util import find_spec
 
 import typer
 
+from nlp.cli.serve import serve
 from nlp.core.errors import UserError
 
 TASKS = ("spacing", "vectors", "qa")
@@ -20,6 +21,7 @@ def build_app() -> typer.Typer:
         rich_markup_mode=None,
         pretty_exceptions_enable=False,
     )
+    app.command()(serve)
     for task in TASKS:
         if find_spec(f"nlp.cli.{task}"):
             app.add_typer(import_module(f"nlp.cli.{task}").app, name=task)

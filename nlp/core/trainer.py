@@ -238,7 +238,7 @@ class _Trainer:
         changed = [name for name, value in self.identity.items() if state["identity"].get(name) != value]
         if changed:
             raise UserError(
-                "The run in {folder} was started with other settings ({names}). Resume it with the same ones.",
+                "The run in {folder} was started with other settings ({names}). Use the same ones.",
                 folder=self.out,
                 names=", ".join(changed),
             )

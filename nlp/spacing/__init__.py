@@ -1,6 +1,6 @@
 """Korean word spacing.
 
-Read it in this order: `gaps` and `rules` (text), `features`, `data`, `model`, `training`, `predict`, `metrics`.
+Read it in this order: `gaps`, `rules`, `features`, `data`, `model`, `training`, `predict`, `metrics`.
 """
 
 from collections.abc import Sequence

@@ -72,7 +72,7 @@ def make_batch(windows: np.ndarray, vocabulary: Vocabulary, rng: np.random.Gener
 
 
 def _typed_spaces(spaces: np.ndarray, begins: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-    """Each line gets a typist, who now and then changes mid-line: from no space to all, some of them false."""
+    """Each line gets a typist, who may change mid-line: from no space to all, some of them false."""
     changes = begins | (rng.random(spaces.shape, np.float32) < 0.004)
     changes[:, 0] = True
     typist = np.cumsum(changes).reshape(spaces.shape) - 1

@@ -42,6 +42,14 @@ class Gaps:
     def line_numbers(self) -> np.ndarray:
         return np.cumsum(self.first) - 1
 
+    def typed_in(self, other: "Gaps") -> np.ndarray:
+        """Which of these gaps hold a space in `other`, the same text spaced differently.
+
+        Matched by code point, since a space before a combining mark changes what counts as a character.
+        """
+        ours, theirs = (np.cumsum(kinds_of(g.source) & kind.BLANK == 0)[g.offsets] for g in (self, other))
+        return np.isin(ours, theirs[other.typed])
+
     def framed(self) -> tuple[np.ndarray, np.ndarray]:
         """The codes with BEGIN and END around each line, and each character's place among them."""
         places = np.arange(len(self)) + 2 * self.line_numbers() + 1

@@ -1,9 +1,10 @@
 """Scores of a spacer against correctly spaced lines."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import asdict, astuple, dataclass
 
 import numpy as np
+import regex
 
 from nlp.core.errors import UserError
 from nlp.spacing.corpus import in_blocks
@@ -69,14 +70,18 @@ class Scores:
         return {**derived, "space_accuracy": self.recall, **asdict(self)}
 
 
-def score(correct: Sequence[str], predicted: Sequence[str]) -> Scores:
-    """Compare lines that differ in their spaces alone."""
-    truth, guess = (
-        find_gaps("\n".join(" ".join(line.split()) for line in side)) for side in (correct, predicted)
-    )
+def without_spaces(text: str) -> str:
+    """Tabs and line ends stay."""
+    return regex.sub(r"\p{Zs}+", "", text)
+
+
+def score(correct: str, predicted: str) -> Scores:
+    """Compare two texts that differ in their spaces alone."""
+    truth = find_gaps(correct)
+    guess = truth.typed_in(find_gaps(predicted))
     lines = int(truth.first.sum())
-    wrong_lines = len(np.unique(truth.line_numbers()[truth.typed != guess.typed]))
-    kept, false, missed, found = np.bincount(2 * truth.typed + guess.typed, minlength=4).tolist()
+    wrong_lines = len(np.unique(truth.line_numbers()[truth.typed != guess]))
+    kept, false, missed, found = np.bincount(2 * truth.typed + guess, minlength=4).tolist()
     return Scores(found, missed, false, kept, lines, lines - wrong_lines)
 
 
@@ -84,8 +89,8 @@ def evaluate_lines(spacer: Spacer, lines: Iterable[str], threshold: float = 0.5)
     """Remove every space from each line, restore them, and count."""
     total = Scores()
     for block in in_blocks(lines):
-        bare = "\n".join("".join(line.split()) for line in block)
-        total += score(block, spacer.apply(bare, threshold=threshold).text.split("\n"))
+        text = "\n".join(" ".join(line.split()) for line in block)
+        total += score(text, spacer.apply(without_spaces(text), threshold=threshold).text)
     if not total.lines:
         raise UserError("There is no text to score.")
     return total

@@ -20,7 +20,7 @@ _TYPED_EVIDENCE = 4.0
 
 @dataclass(frozen=True)
 class Spaced:
-    """Each list has one entry a character (a grapheme cluster that is not white space), about the gap before it."""
+    """Each list is about the gap before each character: each grapheme cluster that is not white space."""
 
     text: str
     probabilities: list[float]  # Of a space. Exactly 0 or 1 where a rule decides.

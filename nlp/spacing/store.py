@@ -80,7 +80,7 @@ def _read_tutorial(path: Path) -> Checkpoint:
             saved = torch.load(path, map_location="cpu", weights_only=True)
     except Exception:  # Unpickling a damaged file can raise nearly anything.
         raise UserError(
-            "{name} is not a checkpoint that can be opened safely: it is damaged, or holds more than weights.",
+            "{name} cannot be opened as a checkpoint: it is damaged, or holds more than weights.",
             name=path.name,
         ) from None
     match saved:

@@ -1,0 +1,133 @@
+// The spaced text, each character shaded by the probability of a space before it.
+// With `correct` in the data it is a quiz, and the marks show mistakes in place of changes.
+
+import { copy, el, figures, legend, percent } from "./dom.js";
+import { t } from "./language.js";
+import { showTip, withTips } from "./tooltip.js";
+
+const DOUBT = 0.2; // A probability this far from both 0 and 1 is doubtful.
+
+export function mount(root, { trigger }) {
+  const text = el("div", { class: "spaced", tabindex: 0, lang: "ko", role: "application" });
+  const [top, bottom] = [el("div", { class: "toolbar" }), el("div")];
+  root.classList.add("card");
+  root.append(top, text, bottom);
+  let data, selected;
+  let threshold = Number(document.querySelector("#spacing-threshold input[type=range]")?.value ?? 0.5);
+
+  const opensLine = (i) => i === 0 || (data.blanks[i] !== "" && !data.typed[i]);
+  const isSpaced = (i) => data.probabilities[i] > threshold;
+  const blankBefore = (i) => (opensLine(i) ? data.blanks[i] : isSpaced(i) ? data.blanks[i] || " " : "");
+  const plainText = () => data.characters.map((c, i) => blankBefore(i) + c).join("") + data.blanks.at(-1);
+
+  function markOf(i) {
+    const expected = Boolean((data.correct ?? data.typed)[i]);
+    if (opensLine(i) || isSpaced(i) === expected) return "";
+    if (data.correct) return expected ? "missed" : "false";
+    return expected ? "removed" : "added";
+  }
+
+  function describe(i) {
+    if (opensLine(i)) return "";
+    const values = { character: data.characters[i], chance: percent(data.probabilities[i]) };
+    if (!data.ruled[i]) return t("A space before {character}: {chance}", values);
+    return isSpaced(i) ? t("A rule keeps this space") : t("A rule allows no space here");
+  }
+
+  function cell(character, i, counts) {
+    const [blank, mark, chance] = [blankBefore(i), markOf(i), data.probabilities[i]];
+    const doubtful = chance > DOUBT && chance < 1 - DOUBT;
+    counts[mark] = (counts[mark] ?? 0) + 1;
+    counts.doubtful += doubtful;
+    const span = document.createElement("span");
+    span.dataset.index = i;
+    span.className = `cell${doubtful ? " doubtful" : ""}${i === selected ? " selected" : ""}`;
+    if (chance > 0.005) span.style.setProperty("--p", chance);
+    span.textContent = character;
+    return [mark ? el("span", { class: `gap ${mark}`, "data-index": i }, blank) : blank, span];
+  }
+
+  function render() {
+    const counts = { doubtful: 0 };
+    const cells = document.createDocumentFragment();
+    data.characters.forEach((character, i) => cells.append(...cell(character, i, counts).filter(Boolean)));
+    text.replaceChildren(cells);
+    text.dataset.empty = t("The result appears here as you type.");
+    text.setAttribute("aria-label", t("Result. The arrow keys choose a gap, and Enter explains it."));
+    const counted = (mark, label) => [el("span", { class: `gap ${mark}` }), `${label} ${counts[mark] ?? 0}`];
+    const marks = data.correct
+      ? [counted("missed", t("missed")), counted("false", t("not a space"))]
+      : [counted("added", t("added")), counted("removed", t("removed"))];
+    const scale = el("span", { class: "scale" }, "0", el("i"), "100%");
+    top.replaceChildren(...(data.scores ? [scoreboard(data.scores)] : [el("h3", {}, t("Result")), copyButton()]));
+    bottom.replaceChildren(
+      legend([
+        [scale, t("probability of a space before the character")],
+        ...marks,
+        [el("span", { class: "cell doubtful" }, "가"), `${t("doubtful")} ${counts.doubtful}`],
+      ]),
+      el("p", { class: "note hint" }, t("Click any gap or character to see why.")));
+  }
+
+  function copyButton() {
+    const button = el("button", { class: "chip copy" }, t("Copy"));
+    button.onclick = async () => {
+      await copy(plainText());
+      button.textContent = t("Copied");
+      setTimeout(() => (button.textContent = t("Copy")), 1500);
+    };
+    return button;
+  }
+
+  function select(i) {
+    if (!(i in data.characters) || opensLine(i)) return;
+    selected = i;
+    text.querySelector(".selected")?.classList.remove("selected");
+    cellAt(i).classList.add("selected");
+    trigger("select", { index: i, ruled: Boolean(data.ruled[i]) });
+  }
+
+  const cellAt = (i) => text.querySelector(`.cell[data-index="${i}"]`);
+
+  // A click chooses the nearest gap: the one before a character, or from its last quarter the one after.
+  text.addEventListener("click", ({ target, clientX, clientY }) => {
+    const hit = target.closest("[data-index]") ?? document.elementFromPoint(clientX + 20, clientY);
+    if (!hit?.dataset.index) return;
+    const [i, box] = [Number(hit.dataset.index), hit.getBoundingClientRect()];
+    const late = hit.matches(".cell") && clientX > box.right - box.width / 4 && i + 1 in data.characters;
+    select(opensLine(i) || (late && !opensLine(i + 1)) ? i + 1 : i);
+  });
+
+  let cursor = 0;
+  text.addEventListener("keydown", (event) => {
+    const step = { ArrowLeft: -1, ArrowRight: 1, Enter: 0 }[event.key];
+    if (step === undefined || !data.characters.length) return;
+    event.preventDefault();
+    cursor = Math.max(0, Math.min(cursor + step, data.characters.length - 1));
+    if (step) showTip(cellAt(cursor), describe(cursor));
+    else select(cursor);
+  });
+
+  withTips(text, "[data-index]", (target) => describe(Number(target.dataset.index)));
+  document.addEventListener("spacing-threshold", ({ detail }) => {
+    threshold = Math.min(Math.max(detail, 0.01), 0.99);
+    render();
+  });
+
+  return (next) => {
+    if (next !== data) selected = undefined;
+    data = next;
+    render();
+  };
+}
+
+function scoreboard(scores) {
+  const shown = (share) => (scores.characters ? percent(share) : "–");
+  return figures([
+    [t("Accuracy"), shown(scores.accuracy)],
+    [t("Spaces found"), `${scores.spaces_found} / ${scores.spaces}`],
+    [t("Precision"), shown(scores.precision)],
+    [t("Recall"), shown(scores.recall)],
+    ["F1", shown(scores.f1)],
+  ]);
+}

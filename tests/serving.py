@@ -1,0 +1,66 @@
+"""Starts the real app and a real browser, for tests and benchmarks."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).parent.parent
+MALNUN = [sys.executable, "-m", "nlp"]
+QUIET_BROWSER = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+
+
+@dataclass
+class Server:
+    url: str
+    process: subprocess.Popen
+    folder: Path  # Holds `log`, and Gradio's uploads and downloads under `gradio`.
+
+    def log(self):
+        return (self.folder / "log").read_text("utf-8")
+
+
+@contextmanager
+def serving(*arguments, environment=None):
+    """`python app.py` on a free loopback port."""
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    with tempfile.TemporaryDirectory() as folder, Path(folder, "log").open("wb") as log:
+        process = subprocess.Popen(
+            [sys.executable, "app.py", "--port", str(port), *map(str, arguments)],
+            cwd=ROOT,
+            env={**os.environ, "GRADIO_TEMP_DIR": str(Path(folder, "gradio")), **(environment or {})},
+            stdout=log,
+            stderr=log,
+        )
+        server = Server(f"http://127.0.0.1:{port}", process, Path(folder))
+        try:
+            deadline = time.monotonic() + 180
+            while "malnun is running" not in server.log():
+                assert process.poll() is None and time.monotonic() < deadline, server.log()
+                time.sleep(0.05)
+            yield server
+        finally:
+            process.kill()
+            process.wait()
+
+
+@contextmanager
+def chromium():
+    """The Chromium or Chrome on PATH, or else Playwright's own, which is downloaded once."""
+    from playwright.sync_api import sync_playwright
+
+    found = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
+    if not found:
+        subprocess.run([sys.executable, "-m", "playwright", "install", "chromium"], check=True)
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=found, args=QUIET_BROWSER)
+        yield browser
+        browser.close()
