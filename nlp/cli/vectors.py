@@ -50,6 +50,7 @@ def train(
     window: Annotated[int | None, _sized("Words on each side.")] = None,
     negative: Annotated[int, typer.Option(help="Noise words a prediction; 0 is the full softmax.")] = 5,
     min_count: Annotated[int | None, _sized("Drop rarer words.")] = None,
+    max_words: Annotated[int | None, typer.Option(help="Keep only the most frequent words.")] = None,
     sample: Annotated[float | None, _sized("Thin out words above this share; 0 keeps all.")] = None,
     learning_rate: Annotated[
         float | None,
@@ -84,6 +85,7 @@ def train(
             window=window,
             negative=negative,
             min_count=min_count,
+            max_words=max_words,
             sample=sample,
             learning_rate=learning_rate,
             epochs=epochs,

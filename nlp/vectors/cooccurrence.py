@@ -8,17 +8,29 @@ from nlp.vectors.data import END, Corpus
 
 CELL = np.dtype([("row", np.int32), ("column", np.int32), ("count", np.float32)])
 FIRST_SQUARES = 0.01  # Where AdaGrad's sums of squared gradients start.
+EMPTY = 0.1
+
+_FEW_WORDS = 500
 
 
 def cooccurrences(corpus: Corpus, window: int) -> np.ndarray:
-    """The cells with row <= column that are not zero. A word at distance d counts 1/d."""
-    if corpus.inputs_per_pair is not None:
-        return _from_pairs(corpus.tokens, corpus.inputs_per_pair)
+    """The cells with row <= column that GloVe is to fit. A word at distance d counts 1/d.
 
-    from nlp.vectors.kernels import count_cells
-
-    cells = np.empty(count_cells(corpus.tokens, corpus.counts, window, np.empty(0, CELL)), CELL)
-    count_cells(corpus.tokens, corpus.counts, window, cells)
+    GloVe skips empty cells. In a small corpus the others are nearly all 1, and which words never meet is
+    most of what there is to learn, so there an empty cell counts as EMPTY.
+    """
+    if corpus.inputs_per_pair is None:
+        cells = _from_windows(corpus, window)
+    else:
+        cells = _from_pairs(corpus.tokens, corpus.inputs_per_pair)
+    words = len(corpus.words)
+    if words > _FEW_WORDS:
+        return cells
+    counts = np.triu(np.full((words, words), EMPTY), 1)
+    counts[cells["row"], cells["column"]] = np.maximum(cells["count"], EMPTY)
+    rows, columns = np.nonzero(counts)
+    cells = np.empty(len(rows), CELL)
+    cells["row"], cells["column"], cells["count"] = rows, columns, counts[rows, columns]
     return cells
 
 
@@ -32,6 +44,16 @@ def mirrored(cells: np.ndarray) -> np.ndarray:
 def weight_cap(corpus: Corpus) -> float:
     """GloVe's x_max, the count from which a cell has full weight: the paper's 100 suits large corpora."""
     return float(np.clip(corpus.size**0.5 / 50, 2, 100))
+
+
+def _from_windows(corpus: Corpus, window: int) -> np.ndarray:
+    from nlp.vectors.kernels import count_cells
+
+    # A few thousand tokens are counted by the interpreter sooner than the compiled code is ready.
+    count = count_cells.py_func if corpus.size < 5000 else count_cells
+    cells = np.empty(count(corpus.tokens, corpus.counts, window, np.empty(0, CELL)), CELL)
+    count(corpus.tokens, corpus.counts, window, cells)
+    return cells
 
 
 def _from_pairs(tokens: np.ndarray, inputs_per_pair: np.ndarray) -> np.ndarray:

@@ -60,7 +60,7 @@ def read_corpus(
             min_count=settings.min_count,
             enough=max(1, int(np.sort(counts)[-2])),
         )
-    corpus = _renumber(numbers, counts, tokens, settings.min_count)
+    corpus = _renumber(numbers, counts, tokens, settings.min_count, settings.max_words)
     tokens = corpus.tokens
     if len(corpus.words) < 2 or not np.any((tokens[:-1] != END) & (tokens[1:] != END)):
         raise UserError(
@@ -99,7 +99,11 @@ def _numbered(lines: Iterator[str], numbers: dict[str, int], settings: Settings)
 def _from_pairs(pairs: list[Pair], numbers: dict[str, int], settings: Settings) -> tuple[Corpus, Settings]:
     rows = ([*(numbers[word] for word in inputs + targets), END] for inputs, targets in pairs)
     tokens = np.fromiter(chain.from_iterable(rows), np.int32)
-    corpus = _renumber(numbers, _count(tokens, len(numbers)), tokens, 1)
+    corpus = _renumber(numbers, _count(tokens, len(numbers)), tokens)
+    if settings.max_words and len(corpus.words) > settings.max_words:
+        raise UserError(
+            "The pairs hold more than the limit of {limit:,} different words.", limit=settings.max_words
+        )
     if len(corpus.words) < 2:
         raise UserError("There is nothing to learn from: the pairs hold only one word.")
     inputs_per_pair = np.array([len(inputs) for inputs, _ in pairs])
@@ -114,9 +118,15 @@ def _count(tokens: np.ndarray, words: int) -> np.ndarray:
     return counts[1:]
 
 
-def _renumber(words: Collection[str], counts: np.ndarray, tokens: np.ndarray, min_count: int) -> Corpus:
+def _renumber(
+    words: Collection[str],
+    counts: np.ndarray,
+    tokens: np.ndarray,
+    min_count: int = 1,
+    max_words: int | None = None,
+) -> Corpus:
     """Number the words by frequency and drop the rare ones, in place: tokens may fill most of memory."""
-    kept = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts >= min_count)]
+    kept = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts >= min_count)][:max_words]
     dropped = END - 1
     numbers = np.full(len(words) + 1, dropped, np.int32)
     numbers[kept], numbers[END] = np.arange(len(kept)), END

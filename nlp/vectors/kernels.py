@@ -93,7 +93,7 @@ def word2vec(
                 add(outputs, rows[k], steps[k], scratch, _HIDDEN)
             for k in range(first, first + group):
                 add(inputs, context[k], 1, scratch, _BACK)
-            total += loss
+            total += float(loss)
             predictions += 1
     return total, predictions
 
@@ -184,7 +184,7 @@ def count_cells(tokens: np.ndarray, counts: np.ndarray, window: int, cells: np.n
         for centre in positions[ends[word] - counts[word] : ends[word]]:
             for direction in (-1, 1):
                 for distance in range(1, window + 1):
-                    at = centre + direction * distance
+                    at = int(centre) + direction * distance
                     if not 0 <= at < len(tokens) or tokens[at] < 0:
                         break
                     other = tokens[at]
@@ -195,7 +195,8 @@ def count_cells(tokens: np.ndarray, counts: np.ndarray, window: int, cells: np.n
                         sums[other] += 1 / distance
         for other in seen[:found]:
             if len(cells):
-                cells[size].row, cells[size].column, cells[size].count = word, other, sums[other]
+                cell = cells[size]
+                cell["row"], cell["column"], cell["count"] = word, other, sums[other]
             sums[other] = 0
             size += 1
     return size

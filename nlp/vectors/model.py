@@ -23,7 +23,7 @@ class Batch(NamedTuple):
     shares: Tensor  # [B, 1, I]: 1 / the number of inputs
     rows: Tensor  # [B, R]: the targets, then the noise words
     wanted: Tensor  # [B, R]: 1 for a target
-    weights: Tensor  # [B, R]: 1 for a target; a noise word counts once for each target
+    weights: Tensor  # [B, R]: 1 for a target; a noise word counts once for each other target
 
     @classmethod
     def of(cls, examples: Examples, noise: np.ndarray, device: str = "cpu") -> "Batch":

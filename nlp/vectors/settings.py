@@ -14,12 +14,13 @@ RANGES = {
     "window": (1, 50),
     "negative": (0, 50),
     "min_count": (1, 10**9),
+    "max_words": (2, 10**9),
     "epochs": (1, 100_000),
     "learning_rate": (1e-6, 1000.0),
     "sample": (0.0, 1.0),
     "seed": (0, 2**31 - 1),
 }
-_RATES = {"skipgram": 0.025, "cbow": 0.05, "glove": 0.1}
+_RATES = {"skipgram": 0.05, "cbow": 0.05, "glove": 0.1}
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,7 @@ class Settings:
     min_count: int = 0
     epochs: int = 0
     learning_rate: float = 0.0
+    max_words: int | None = None  # Keep only the most frequent.
     sample: float | None = None  # Words more frequent than this share are thinned out; 0 keeps all.
 
     @classmethod
@@ -60,13 +62,13 @@ class Settings:
     def sized(self, tokens: int) -> "Settings":
         """Fill in what the user left open, for a corpus of this many tokens."""
         small, medium = tokens < 20_000, tokens < 500_000
-        passes = round(min(200, max(5, 20_000 / max(tokens, 1) ** 0.55)))
+        passes = max(5, 20_000 / max(tokens, 1) ** 0.55) * (3 if self.method == "glove" else 1)
         return replace(
             self,
             dim=self.dim or (16 if small else 50 if medium else 100),
             window=self.window or (3 if small else 5),
             min_count=self.min_count or (1 if small else 3 if medium else 5),
-            epochs=self.epochs or passes * (3 if self.method == "glove" else 1),
+            epochs=self.epochs or round(min(200, passes)),
             learning_rate=self.learning_rate or _RATES[self.method],
             sample=(0.0 if small else 1e-3) if self.sample is None else self.sample,
         )

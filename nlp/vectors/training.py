@@ -1,11 +1,12 @@
 """From text to word vectors. The updates are written by hand, so this loop needs no optimizer."""
 
 import math
+import re
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict, dataclass, field
-from itertools import islice
+from itertools import chain, islice
 from typing import Protocol
 
 import numpy as np
@@ -13,11 +14,14 @@ import numpy as np
 from nlp.core.device import choose_device
 from nlp.core.errors import UserError
 from nlp.vectors.data import Corpus, read_corpus
-from nlp.vectors.pairs import looks_like_pairs
+from nlp.vectors.pairs import DECIDING_LINES, looks_like_pairs
 from nlp.vectors.predict import WordVectors
 from nlp.vectors.settings import Settings
 
 Spacer = Callable[[str], str]
+
+_BLOCK_CHARACTERS = 20_000
+_PIECE = re.compile(r".{1,10000}\S{0,100}", re.DOTALL)
 
 
 class Learner(Protocol):
@@ -99,7 +103,12 @@ def learn(
         if total[1]:
             seconds = round(control.seconds(), 3)
             log.append(
-                {"step": step, "epoch": epoch + 1, "seconds": seconds, "train_loss": total[0] / total[1]}
+                {
+                    "step": step,
+                    "epoch": epoch + 1,
+                    "seconds": seconds,
+                    "train_loss": float(total[0] / total[1]),
+                }
             )
         if control.over():
             break
@@ -163,12 +172,27 @@ class _Reader:
         self.count, self.cut_short = 0, False
 
     def __iter__(self) -> Iterator[str]:
-        while some := list(islice(self.lines, 200)):
+        head = list(islice(self.lines, DECIDING_LINES))
+        pairs = looks_like_pairs(head)
+        self.spacer = None if pairs else self.spacer
+        for block in _blocks(chain(head, self.lines), cut=not pairs):
             if self.count and self.control.over(2 / 3):
                 self.cut_short = True
                 return
-            if not self.count and looks_like_pairs(some):
-                self.spacer = None
-            yield from self.spacer("\n".join(some)).split("\n") if self.spacer else some
-            self.count += len(some)
+            yield from self.spacer("\n".join(block)).split("\n") if self.spacer else block
+            self.count += len(block)
             self.control.on_progress(Progress(self.count))
+
+
+def _blocks(lines: Iterable[str], cut: bool) -> Iterator[list[str]]:
+    """Lines in lots of about equal work. A whole book on one line is cut, at spaces, into many."""
+    block, size = [], 0
+    for line in lines:
+        for piece in _PIECE.findall(line) if cut and len(line) > _BLOCK_CHARACTERS else (line,):
+            block.append(piece.replace("\n", " "))
+            size += len(piece) + 1
+            if size > _BLOCK_CHARACTERS:
+                yield block
+                block, size = [], 0
+    if block:
+        yield block

@@ -1,0 +1,176 @@
+"""Training on a visitor's text or file, with live progress."""
+
+import shutil
+import threading
+from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import ExitStack
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import gradio as gr
+
+from nlp import spacing
+from nlp.core.errors import UserError
+from nlp.core.limits import MEGABYTE
+from nlp.ui.language import both, tr
+from nlp.ui.shell import Shell
+from nlp.ui.uploads import download_path, taken
+from nlp.ui.vectors import fields
+from nlp.ui.vectors.models import Models
+from nlp.ui.views import live, to_view, toast_errors, view
+from nlp.vectors import formats, storage
+from nlp.vectors.predict import WordVectors
+from nlp.vectors.settings import Settings, require_within
+from nlp.vectors.sources import read_files
+from nlp.vectors.training import Control, Progress, learn
+
+# With these, and an upload of the largest size, one run stays under a gigabyte.
+_MOST_WORDS, _MOST_DIMENSIONS, _WIDEST_WINDOW = 100_000, 300, 15
+_FILE_NAMES = {"word2vec": "vectors.txt", "binary": "vectors.bin", "glove": "glove.txt"}
+_FORMATS = [
+    (tr("word2vec text"), "word2vec"),
+    (tr("word2vec binary"), "binary"),
+    (tr("GloVe text"), "glove"),
+    ("Embedding Projector", "projector"),
+    (tr("malnun checkpoint"), "checkpoint"),
+]
+
+
+def build(shell: Shell, models: Models) -> gr.Textbox:
+    """Returns a hidden box that holds the name of the visitor's last run."""
+    stops: dict[str | None, threading.Event] = {}
+    with gr.Row(equal_height=True):
+        text = gr.Textbox(
+            label=tr("Paste text, a sentence a line"), lines=5, max_lines=5, elem_id="vectors-corpus"
+        )
+        upload = gr.File(label=tr("Or a text, CSV, TSV or Excel file"), height=190, elem_id="vectors-upload")
+    with gr.Row(equal_height=True):
+        variant = fields.choice(fields.VARIANTS, tr("Method"), value="skipgram")
+        column = gr.Textbox(
+            label=tr("The table's column"), placeholder=tr("the one with the most words"), max_lines=1
+        )
+        respace = gr.Checkbox(label=tr("Fix the spacing first"), info=tr("Reviews are often badly spaced."))
+    with gr.Accordion(tr("Training settings"), open=False):
+        options = fields.for_training()
+    with gr.Row():
+        start = gr.Button(tr("Train"), variant="primary", elem_id="vectors-start")
+        stop = gr.Button(tr("Stop and keep"), interactive=False, elem_id="vectors-stop")
+    status = view("vectors-progress", elem_id="vectors-progress")
+    with gr.Row(equal_height=True):
+        file_format = fields.choice(_FORMATS, tr("Format"), "vectors-format")
+        download = gr.DownloadButton(
+            tr("Download the vectors"), interactive=False, elem_id="vectors-download"
+        )
+    trained = gr.Textbox(visible=False)
+    # A file is read at once and deleted. Its text stays with the session, for training again.
+    held = gr.State(None, time_to_live=1800)
+
+    def hold(file: str | None) -> tuple[str, bytes]:
+        with toast_errors(), taken(file) as path:
+            shell.limits.check_upload(path)
+            return path.name, path.read_bytes()
+
+    def run(request: gr.Request, *values: Any) -> Iterator[dict]:
+        pasted, file, column_name, method, spaced, *chosen = values
+        control = Control(minutes=shell.limits.training_seconds / 60)
+        stops[request.session_hash] = control.stop
+        try:
+            settings = _bounded(fields.settings_of(method, dict(zip(options, chosen, strict=True))))
+            spacer = shell.library.open("spacing", spacing.load) if spaced else None
+            with ExitStack() as stack:
+                lines = _lines(shell, stack, pasted, file, column_name)
+                rewrite = (lambda block: spacer.apply(block).text) if spacer else None
+                for report, model in _followed(lines, settings, shell.library.device, control, rewrite):
+                    finished = {} if model is None else {trained: models.keep(model)}
+                    yield {status: to_view(report), stop: gr.update(interactive=model is None), **finished}
+        except UserError as error:
+            problem = to_view({"error": both(error.template, **error.values)})
+            yield {status: problem, stop: gr.update(interactive=False)}
+        finally:
+            stops.pop(request.session_hash, None)
+
+    def halt(request: gr.Request) -> None:
+        if event := stops.get(request.session_hash):
+            event.set()
+
+    def offer(name: str, chosen_format: str) -> Any:
+        if not name:
+            return gr.skip()
+        with toast_errors():
+            return gr.update(value=str(_written(models.open(name), chosen_format)), interactive=True)
+
+    upload.upload(hold, upload, held, api_visibility="private")
+    live([upload.clear], lambda: None, None, held)
+    start.click(
+        run,
+        [text, held, column, variant, respace, *options.values()],
+        [status, stop, trained],
+        show_progress="hidden",
+        concurrency_limit=2,
+        api_visibility="private",
+    )
+    live([stop.click], halt, None, None)
+    shell.blocks.unload(halt)
+    gr.on(
+        [trained.change, file_format.change],
+        offer,
+        [trained, file_format],
+        download,
+        api_visibility="private",
+    )
+    return trained
+
+
+def _bounded(settings: Settings) -> Settings:
+    require_within("dim", settings.dim or 1, 1, _MOST_DIMENSIONS)
+    require_within("window", settings.window or 1, 1, _WIDEST_WINDOW)
+    return replace(settings, max_words=_MOST_WORDS)
+
+
+def _lines(
+    shell: Shell, stack: ExitStack, pasted: str, file: tuple[str, bytes] | None, column: str
+) -> Iterable[str]:
+    if file is None:
+        shell.limits.check_text(pasted or "")
+        return (pasted or "").splitlines()
+    path = Path(stack.enter_context(TemporaryDirectory()), file[0])
+    path.write_bytes(file[1])
+    return read_files([path], (column or "").strip() or None, shell.limits.upload_megabytes * MEGABYTE)
+
+
+def _followed(
+    lines: Iterable[str], settings: Settings, device: str, control: Control, spacer: Any
+) -> Iterator[tuple[dict[str, Any], WordVectors | None]]:
+    """Train in a thread, and report a few times a second. The last report comes with the model."""
+    latest = [Progress(0)]
+    control.on_progress = lambda progress: latest.__setitem__(0, progress)
+
+    def report() -> dict[str, Any]:
+        return {**vars(latest[0]), "seconds": control.seconds()}
+
+    with ThreadPoolExecutor(1) as pool:
+        training = pool.submit(learn, lines, settings, device, control, spacer)
+        try:
+            while not training.done():
+                yield report(), None
+                wait([training], 0.25)
+        finally:
+            control.stop.set()  # Also when the visitor has gone and nobody reads the reports.
+    model = training.result()
+    yield report() | {"words": len(model.words), "early": model.training["ended_early"]}, model
+
+
+def _written(model: WordVectors, chosen_format: str) -> Path:
+    if chosen_format in _FILE_NAMES:
+        path = download_path(_FILE_NAMES[chosen_format])
+        formats.export(model, path, chosen_format)
+        return path
+    with TemporaryDirectory() as folder:
+        if chosen_format == "checkpoint":
+            storage.save(model, Path(folder))
+        else:
+            formats.export(model, folder, chosen_format)
+        return Path(shutil.make_archive(str(download_path(f"vectors-{chosen_format}")), "zip", folder))

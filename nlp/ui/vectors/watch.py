@@ -1,0 +1,86 @@
+"""The view in which a small model learns step by step."""
+
+from typing import TYPE_CHECKING, Any
+
+import gradio as gr
+
+from nlp.core.errors import UserError
+from nlp.ui.language import tr
+from nlp.ui.shell import Shell
+from nlp.ui.vectors import fields
+from nlp.ui.views import drawn, live, to_view, view
+from nlp.vectors.presets import preset
+
+if TYPE_CHECKING:
+    from nlp.ui.vectors.frames import Lesson
+
+_PRESETS = [
+    (tr("18 restaurant reviews"), "restaurant"),
+    (tr("40 film reviews"), "film"),
+    (tr("60 shopping reviews"), "shopping"),
+    (tr("Pairs: eat, drink, ride"), "pairs"),
+    (tr("Pairs: king and queen"), "royal"),
+]
+
+
+def build(shell: Shell) -> None:
+    def open_lesson(request: Any) -> "Lesson":
+        from nlp.ui.vectors.frames import lesson
+
+        if not isinstance(request, dict) or request.keys() != controls.keys():
+            raise UserError("The request is not one that this page makes.")
+        shell.limits.check_text(request["text"])
+        options = {name: value for name, value in request.items() if name not in ("text", "first", "second")}
+        variants = [request["first"], request["second"]][: 1 + (request["second"] != "none")]
+        return lesson(request["text"], tuple(fields.settings_of(variant, options) for variant in variants))
+
+    @drawn
+    def check(*values: Any) -> object:
+        """The view is handed the request, and fetches the frames, which are large, by itself."""
+        request = dict(zip(controls, values, strict=True))
+        open_lesson(request)
+        return request
+
+    @drawn
+    def overview(request: dict) -> object:
+        return open_lesson(request).overview()
+
+    @drawn
+    def step(asked: dict) -> object:
+        lesson = open_lesson(asked["request"])
+        return [lesson.step(index, at) for index, at in enumerate(asked["steps"][: len(lesson.runs)])]
+
+    @drawn
+    def feed(asked: dict) -> object:
+        lesson = open_lesson(asked["request"])
+        steps = asked["steps"][: len(lesson.runs)]
+        return [lesson.feed(index, at, asked["word"]) for index, at in enumerate(steps)]
+
+    with gr.Row(elem_classes="vectors-choices"):
+        example = fields.choice(_PRESETS, tr("Text"), "vectors-preset")
+        first = fields.choice(fields.VARIANTS, tr("Method"), "vectors-first")
+        second = fields.choice(
+            [(tr("Nothing"), "none"), *fields.VARIANTS], tr("Side by side with"), "vectors-second"
+        )
+    stage = view("vectors-watch", server_functions=[overview, step, feed], elem_id="vectors-watch")
+    with gr.Accordion(tr("Your own text, and settings"), open=False, elem_id="vectors-watch-settings"):
+        text = gr.Textbox(
+            preset("restaurant").text,
+            label=tr("A sentence a line, or pairs such as eat|apple and drink^juice|apple"),
+            lines=5,
+            max_lines=8,
+            elem_id="vectors-text",
+        )
+        controls = {"text": text, "first": first, "second": second, **fields.for_watching()}
+
+    opening = {name: control.value for name, control in controls.items()}
+    stage.value = to_view(opening)
+    live([control.change for control in controls.values()], check, list(controls.values()), stage)
+    texts = to_view({name: preset(name).text for _, name in _PRESETS})
+    example.input(None, example, text, js=f"(name) => ({texts})[name]", api_visibility="private")
+
+    def warm_up() -> None:
+        """Importing torch takes longer than training, so it is done while the visitor is on another tab."""
+        open_lesson(opening)
+
+    live([shell.blocks.load], warm_up, None, None)
