@@ -160,7 +160,9 @@ def stats(
     dataset = qa.data.read(data)
     statistics = describe(dataset, qa.load(model, "cpu"))
     report = statistics.as_json()
-    report["nouns"] = top_nouns(count_nouns(dataset), [*STOP_WORDS, *(stop or [])], nouns) if nouns else {}
+    report["nouns"] = (
+        top_nouns(count_nouns(dataset), [*STOP_WORDS.split(), *(stop or [])], nouns) if nouns else {}
+    )
     if as_json:
         print_json(report)
         return

@@ -59,9 +59,10 @@ class Evaluation:
         }
 
 
-def answer_all(reader: Reader, examples: Sequence[Example]) -> Iterator[Outcome]:
+def answer_all(reader: Reader, examples: Sequence[Example], skip: int = 0) -> Iterator[Outcome]:
     """The reader may abstain only in a data set that has unanswerable questions, as SQuAD 2.0 does."""
     may_abstain = any(example.unanswerable for example in examples)
+    examples = examples[skip:]
     readings = reader.ask_all(((example.question, example.passage) for example in examples), top=1)
     for example, reading in zip(examples, readings, strict=True):
         predicted = "" if may_abstain and not reading.found else reading.best.text

@@ -19,9 +19,7 @@ from nlp.qa.tokens import cut_composed
 PARTS = ("passages", "questions", "answers")
 UNITS = ("characters", "words", "tokens")
 NO_QUESTION_WORD = "none"
-STOP_WORDS = tuple(
-    ["것", "수", "등", "그", "이", "때", "중", "및", "후", "년", "월", "일", "위", "더", "또", "이후", "때문", "대한", "위해", "통해", "대해", "또한", "다른", "그녀"]
-)
+STOP_WORDS = "것 수 등 그 이 때 중 및 후 년 월 일 위 더 또 이후 때문 대한 위해 통해 대해 또한 다른 그녀"
 
 _QUESTION_WORDS = {
     "누구": "누구|누가|누굴|누군",
