@@ -1,10 +1,10 @@
 """Make the bundled spacer:  python -m models.recipes.spacing DATA WORK
 
-DATA holds spacing/train/ and reviews/train.tsv.xz. The result is WORK/student. The minutes suit one H100.
+DATA holds spacing/train/ and reviews/train.tsv.xz. The result is WORK/final.
 
-1. A large teacher learns from the correctly spaced text.
-2. It corrects the spacing of film reviews, which adds casual text that no edited corpus has.
-3. The small network learns from both, and from the teacher's probabilities.
+1. A first model learns from the edited text.
+2. It picks out the film reviews whose spacing it would not change: casual text, spaced with care.
+3. The final model learns from both.
 """
 
 import sys
@@ -12,10 +12,8 @@ from pathlib import Path
 
 from nlp import spacing
 from nlp.core.files import read_lines
-from nlp.spacing import Schedule, Settings, Sizes
-from nlp.spacing.corpus import in_blocks
-
-TEACHER = Sizes(embedding=192, bigram=64, trigram=0, mix=512, hidden=512, layers=3, head=512)
+from nlp.spacing import Schedule, Settings
+from nlp.spacing.metrics import score
 
 
 def edited_text(data: Path) -> list[Path]:
@@ -24,35 +22,33 @@ def edited_text(data: Path) -> list[Path]:
     return sorted(folder.glob("wiki-*.txt.xz")) + 3 * [folder / "prose.txt.xz", folder / "everyday.txt.xz"]
 
 
-def train_teacher(data: Path, work: Path) -> None:
-    spacing.train(
-        edited_text(data),
-        work / "teacher",
-        sizes=TEACHER,
-        settings=Settings(512, 128, learning_rate=0.002, table_learning_rate=0.03, dropout=0.15),
-        schedule=Schedule(epochs=6, minutes=2.4),
-    )
+def train_first(data: Path, work: Path) -> None:
+    spacing.train(edited_text(data), work / "first", schedule=Schedule(epochs=1))
 
 
-def correct_reviews(data: Path, work: Path) -> None:
-    teacher = spacing.load(work / "teacher")
-    rows = read_lines(data / "reviews" / "train.tsv.xz")
-    next(rows)
-    with (work / "reviews.txt").open("w", encoding="utf-8") as out:
-        for block in in_blocks(row.split("\t")[1] for row in rows):
-            print(teacher.apply("\n".join(block)), file=out)
+def pick_reviews(data: Path, work: Path) -> None:
+    reviews = [row.split("\t")[1] for row in read_lines(data / "reviews" / "train.tsv.xz")][1:]
+    spacer, text = spacing.load(work / "first"), "\n".join(reviews)
+    fixed = spacer.apply(text).text.split("\n")
+    # `fix` trusts a careful writer, so a second look, blind to the typed spaces, finds the likes of 할수.
+    blind = spacer.apply(text, "redo", threshold=0.8).text.split("\n")
+    careful = [
+        review
+        for review, ours, sure in zip(reviews, fixed, blind, strict=True)
+        if " " in review and review == ours and score(review, sure).false_spaces == 0
+    ]
+    (work / "reviews.txt").write_text("\n".join(careful), encoding="utf-8")
 
 
-def train_student(data: Path, work: Path) -> None:
+def train_final(data: Path, work: Path) -> None:
     spacing.train(
         [*edited_text(data), work / "reviews.txt"],
-        work / "student",
-        settings=Settings(1024, 128, learning_rate=0.005, table_learning_rate=0.05, dropout=0.03),
-        schedule=Schedule(epochs=20, minutes=3.3, patience=20),
-        teacher=work / "teacher",
+        work / "final",
+        settings=Settings(batch_size=128, max_length=96, table_learning_rate=0.15),
+        schedule=Schedule(epochs=6, minutes=78, patience=6),
     )
 
 
 if __name__ == "__main__":
-    for step in (train_teacher, correct_reviews, train_student):
+    for step in (train_first, pick_reviews, train_final):
         step(Path(sys.argv[1]), Path(sys.argv[2]))

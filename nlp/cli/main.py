@@ -2,15 +2,13 @@
 
 import io
 import sys
-from importlib import import_module
-from importlib.util import find_spec
 
 import typer
 
+from nlp.cli import qa, spacing, vectors
+from nlp.cli.compare import compare
 from nlp.cli.serve import serve
 from nlp.core.errors import UserError
-
-TASKS = ("spacing", "vectors", "qa")
 
 
 def build_app() -> typer.Typer:
@@ -22,9 +20,10 @@ def build_app() -> typer.Typer:
         pretty_exceptions_enable=False,
     )
     app.command()(serve)
-    for task in TASKS:
-        if find_spec(f"nlp.cli.{task}"):
-            app.add_typer(import_module(f"nlp.cli.{task}").app, name=task)
+    app.add_typer(spacing.app, name="spacing")
+    app.add_typer(vectors.app, name="vectors")
+    app.add_typer(qa.app, name="qa")
+    app.command()(compare)
     return app
 
 
@@ -33,7 +32,7 @@ def main(arguments: list[str] | None = None) -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="")
     try:
-        build_app()(arguments, prog_name="malnun")
-    except UserError as error:
-        print(error, file=sys.stderr)
+        sys.exit(build_app()(arguments, prog_name="malnun", standalone_mode=False))
+    except (UserError, typer.TyperException) as error:
+        print(error if isinstance(error, UserError) else error.format_message(), file=sys.stderr)
         sys.exit(2)

@@ -3,6 +3,7 @@
 import gzip
 import io
 import lzma
+import math
 import sys
 import zlib
 from collections.abc import Iterator
@@ -76,9 +77,10 @@ def read_lines(path: str | Path) -> Iterator[str]:
 def _encoding(sample: bytes, name: str) -> str:
     # A long sample may end inside a character, so it is also tried one to three bytes shorter.
     ends = range(len(sample), len(sample) - (4 if len(sample) >= 4096 else 1), -1)
-    found = [from_bytes(sample[:end], cp_isolation=ENCODINGS).best() for end in ends]
-    matches = [match for match in found if match is not None and "\0" not in str(match)]
-    if not matches:
+    # No threshold: by default, chat full of ㅋㅋ and emoji is rejected as noise.
+    found = [from_bytes(sample[:end], cp_isolation=ENCODINGS, threshold=math.inf) for end in ends]
+    ranked = sorted(match for matches in found for match in matches)
+    if not ranked or "\0" in str(ranked[0]):
         raise UserError("{name} is not a text file.", name=name)
-    encoding = min((match.encoding for match in matches), key=ENCODINGS.index)
-    return "utf_8_sig" if encoding == "utf_8" else encoding
+    is_utf_8 = any("utf_8" in match.could_be_from_charset for match in ranked)
+    return "utf_8_sig" if is_utf_8 else ranked[0].encoding

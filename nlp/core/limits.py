@@ -1,6 +1,7 @@
 """How much the page and the HTTP API accept. The CLI and the Python API have no limits."""
 
 import os
+import re
 from dataclasses import dataclass, fields
 from pathlib import Path
 
@@ -53,6 +54,8 @@ def _check_length(text: str, limit: int) -> None:
         raise UserError(
             "The text has {count:,} characters, and the limit is {limit:,}.", count=len(text), limit=limit
         )
+    if re.search("[\ud800-\udfff]", text):
+        raise UserError("The text is not valid Unicode: it holds half of a character.")
 
 
 def _check_size(path: Path, megabytes: int) -> None:

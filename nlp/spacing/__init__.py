@@ -42,8 +42,11 @@ def train(
 
     A `teacher` is another spacer whose probabilities are learned beside the text's own spaces.
     """
+    from nlp.core.runs import check_run_folder
     from nlp.core.sources import locate
     from nlp.spacing import store
+
+    check_run_folder(Path(out), schedule.resume)  # Before the seconds that torch takes to import.
     from nlp.spacing.training import train_spacer
 
     paths = [files] if isinstance(files, str | Path) else files

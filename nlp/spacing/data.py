@@ -14,6 +14,7 @@ from nlp.spacing.characters import BEGIN, END
 from nlp.spacing.corpus import in_blocks, read_sentences
 from nlp.spacing.features import UNKNOWN, Features, Vocabulary, features, informative
 from nlp.spacing.gaps import find_gaps
+from nlp.spacing.typist import typed_spaces
 
 # A position is one int32: its code, whether a space stands before it, and whether that is to be learned.
 _CODE, _SPACE, _LEARNED = (1 << 21) - 1, 1 << 21, 1 << 22
@@ -65,23 +66,10 @@ def make_batch(windows: np.ndarray, vocabulary: Vocabulary, rng: np.random.Gener
     codes, spaces, scored = windows & _CODE, windows & _SPACE != 0, windows & _LEARNED != 0
     ids, typed = vocabulary.ids(codes), np.zeros_like(spaces)
     if rng is not None:
-        typed = _typed_spaces(spaces, codes == BEGIN, rng) & scored
+        typed = typed_spaces(codes, spaces, rng) & scored
         ids[(rng.random(ids.shape, np.float32) < _UNKNOWN_RATE) & (codes < BEGIN)] = UNKNOWN
     scored[:, [0, -1]] = False  # Their n-grams reach outside the window.
     return {**features(ids, typed), "spaces": spaces, "scored": scored}
-
-
-def _typed_spaces(spaces: np.ndarray, begins: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-    """Each line gets a typist, who may change mid-line: from no space to all, some of them false."""
-    changes = begins | (rng.random(spaces.shape, np.float32) < 0.004)
-    changes[:, 0] = True
-    typist = np.cumsum(changes).reshape(spaces.shape) - 1
-    style, care, slips = rng.random((3, int(changes.sum())))
-    silent, perfect = style < 0.45, style > 0.85
-    kept = np.select([silent, perfect], [0, 1], 1 - care**1.5)
-    # Half of the others type no false space, most of the rest a few, and some one after every character.
-    false = np.select([silent | perfect | (slips < 0.5), slips < 0.96], [0, (slips - 0.5) ** 2], kept * style)
-    return rng.random(spaces.shape, np.float32) < np.where(spaces, kept[typist], false[typist])
 
 
 def _encode(lines: list[str]) -> np.ndarray:

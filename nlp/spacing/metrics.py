@@ -97,5 +97,5 @@ def evaluate_lines(spacer: Spacer, lines: Iterable[str], threshold: float = 0.5)
 
 
 def _share(part: int, whole: int) -> float:
-    """Of nothing, nothing was got wrong."""
-    return part / whole if whole else 1.0
+    """Of nothing, nothing was got wrong. Without a branch, so that it also takes arrays of counts."""
+    return (part + (whole == 0)) / (whole + (whole == 0))

@@ -11,8 +11,8 @@ class Settings:
     batch_size: int = 64  # Windows a step. A small corpus gets fewer, so that an epoch has enough steps.
     max_length: int = 96  # Characters a window. Lines are laid end to end, so none is cut short.
     learning_rate: float = 0.004
-    table_learning_rate: float = 0.1  # Adagrad's, for the n-gram tables.
-    dropout: float = 0.05
+    table_learning_rate: float = 0.2  # Adagrad's, for the n-gram tables.
+    dropout: float = 0.03
     validation_share: float = 0.01
     teacher_share: float = 0.7  # How much of the target a teacher's probability makes up, if there is one.
 

@@ -14,7 +14,6 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 from nlp.core.checkpoint import tensors_of
 from nlp.core.device import choose_device
 from nlp.core.files import display_name
-from nlp.core.runs import check_run_folder
 from nlp.core.schedule import Schedule
 from nlp.core.trainer import Batch, Job, Metrics, Run, fit
 from nlp.spacing import store
@@ -46,7 +45,6 @@ def train_spacer(
     schedule: Schedule,
     teacher: store.Checkpoint | None,
 ) -> Run:
-    check_run_folder(out, schedule.resume)
     device = choose_device(schedule.device)
     corpus = load_corpus(files, settings.validation_share)
     vocabulary = teacher.vocabulary if teacher else Vocabulary.from_counts(corpus.counts)

@@ -24,6 +24,7 @@ def figure(*traces: object, height: int = 300, **layout: object) -> go.Figure:
         "modebar": {"bgcolor": "rgba(0,0,0,0)", "color": NEUTRAL, "activecolor": FOR},
     }
     margin = {"l": 8, "r": 8, "t": 28, "b": 8}
+    layout = {"modebar": {"remove": ["sendChartToCloud"]}, **layout}  # That button uploads to another host.
     return go.Figure(
         list(traces), {"template": {"layout": look}, "height": height, "margin": margin, **layout}
     )
