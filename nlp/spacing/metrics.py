@@ -8,7 +8,7 @@ import regex
 
 from nlp.core.errors import UserError
 from nlp.spacing.corpus import in_blocks
-from nlp.spacing.gaps import find_gaps
+from nlp.spacing.gaps import Gaps, find_gaps
 from nlp.spacing.predict import Spacer
 
 
@@ -78,11 +78,15 @@ def without_spaces(text: str) -> str:
 def score(correct: str, predicted: str) -> Scores:
     """Compare two texts that differ in their spaces alone."""
     truth = find_gaps(correct)
-    guess = truth.typed_in(find_gaps(predicted))
-    lines = int(truth.first.sum())
-    wrong_lines = len(np.unique(truth.line_numbers()[truth.typed != guess]))
-    kept, false, missed, found = np.bincount(2 * truth.typed + guess, minlength=4).tolist()
-    return Scores(found, missed, false, kept, lines, lines - wrong_lines)
+    by_line = count_lines(truth, truth.typed, truth.typed_in(find_gaps(predicted)))
+    return Scores(**{name: int(counts.sum()) for name, counts in by_line.items()})
+
+
+def count_lines(gaps: Gaps, correct: np.ndarray, guess: np.ndarray) -> dict[str, np.ndarray]:
+    """The fields of `Scores`, each with one entry a line."""
+    outcomes = 4 * gaps.line_numbers() + 2 * correct + guess
+    kept, false, missed, found = np.bincount(outcomes, minlength=4 * gaps.first.sum()).reshape(-1, 4).T
+    return vars(Scores(found, missed, false, kept, np.ones_like(kept), missed + false == 0))
 
 
 def evaluate_lines(spacer: Spacer, lines: Iterable[str], threshold: float = 0.5) -> Scores:

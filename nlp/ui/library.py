@@ -1,20 +1,31 @@
 """The models that the page offers, and the few that are kept loaded."""
 
+import gc
+import sys
 import threading
-from collections import OrderedDict
+from collections import OrderedDict, defaultdict
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
-from nlp.core.checkpoint import CONFIG, read_json
+from nlp.compare import checkpoints
+from nlp.compare.checkpoints import Checkpoint, Stamp
+from nlp.compare.rounding import SUFFIX
 from nlp.core.errors import UserError
-from nlp.core.paths import MODELS
-from nlp.core.sources import locate
+from nlp.core.limits import MEGABYTE
 
 Model = TypeVar("Model")
-Loader = Callable[[Path, str], Model]  # A task's `load`.
+Loader = Callable[[Any, str], Model]  # A task's `load`.
 
-_KEPT = 6
+# Beside the bundled models, which stay. Two always fit, whatever they weigh, since a comparison needs two.
+KEPT, _KEPT_BYTES = 4, 2_000 * MEGABYTE
+
+
+class _Loaded(NamedTuple):
+    model: Any
+    stamp: Stamp
+    size: int
 
 
 class Library:
@@ -23,69 +34,112 @@ class Library:
     def __init__(self, device: str, folder: Path | None = None) -> None:
         if folder and not folder.is_dir():
             raise UserError("{name} is not a folder.", name=folder)
-        self.device, self._folder = device, folder
-        self._added: dict[tuple[str, str], Path] = {}
-        self._loaded: OrderedDict[tuple[Loader[Any], Path, int], Any] = OrderedDict()
+        self.device, self._folder = device, folder and folder.resolve()
+        self._found: dict[tuple[str, str], Checkpoint] = {}  # By task and name, as last seen in the folder.
+        self._added: dict[tuple[str, str], Checkpoint] = {}
+        self._loaded: OrderedDict[tuple[Loader[Any], Path], _Loaded] = OrderedDict()
+        self._loading: defaultdict[Path, threading.Lock] = defaultdict(threading.Lock)
         self._lock = threading.Lock()
 
     def names(self, task: str) -> list[str]:
-        return list(self._paths(task))
+        """The folder is read anew, so a run that is still training shows each epoch as it is written."""
+        self._look()
+        return [task, *(name for kind, name in self._found | self._added if kind == task)]
+
+    def checkpoint(self, task: str, name: str | None = None) -> Checkpoint:
+        """A listed model, by default the bundled one."""
+        if name in (None, "", task):
+            return checkpoints.bundled(task)
+        if name == task + SUFFIX:
+            return checkpoints.rounded(task)
+        key = (task, str(name))
+        if key not in self._added and key not in self._found:
+            self._look()
+        if listed := self._added.get(key) or self._found.get(key):
+            return listed
+        raise UserError('There is no model "{name}" in the list.', name=str(name)[:100])
 
     def open(self, task: str, load: Loader[Model], name: str | None = None) -> Model:
-        """A listed model, by default the bundled one. One that has changed on disk is loaded again."""
-        path = MODELS / task if name in (None, "", task) else self._paths(task).get(str(name))
-        if path is None:
-            raise UserError('There is no model "{name}" in the list.', name=str(name)[:100])
-        return self._load(load, path)
+        return self.load(self.checkpoint(task, name), load)
 
-    def add(self, task: str, load: Loader[Any], reference: str | Path) -> str:
+    def add(self, task: str, load: Loader[Any], reference: str | Path | Checkpoint) -> str:
         """List a path or a Hub model, once it has loaded, and return its name. For the owner only."""
-        path = locate(reference, task)
-        self._load(load, path)
-        paths = self._paths(task)
-        stem = path.name if Path(reference).expanduser().exists() else str(reference)
-        name, copy = stem, 1
-        while paths.get(name, path) != path:
-            copy += 1
-            name = f"{stem} ({copy})"
-        self._added[task, name] = path
+        new = (
+            reference if isinstance(reference, Checkpoint) else checkpoints.find(reference, assumed_task=task)
+        )
+        if new.task != task:
+            raise UserError(
+                "{name} is a {found} checkpoint, not a {task} one.", name=new.name, found=new.task, task=task
+            )
+        self.load(new, load)
+        if new == checkpoints.bundled(task) or (
+            new.name == task + SUFFIX and new == checkpoints.rounded(task)
+        ):
+            return new.name
+        with self._lock:
+            listed = {
+                name: each.path for (kind, name), each in (self._found | self._added).items() if kind == task
+            }
+            name, copy = next((name for name, path in listed.items() if path == new.path), new.name), 1
+            while name in (task, task + SUFFIX) or listed.get(name, new.path) != new.path:
+                copy += 1
+                name = f"{new.name} ({copy})"
+            self._added = self._added | {(task, name): replace(new, name=name)}
         return name
 
-    def _paths(self, task: str) -> dict[str, Path]:
-        paths = {task: MODELS / task}
+    def load(self, checkpoint: Checkpoint, load: Loader[Model]) -> Model:
+        """From the cache, unless its files have changed since."""
+        key = (load, checkpoint.path)
+        with self._lock:
+            loading = self._loading[checkpoint.path]
+        with loading:  # Forty students who ask at once load it once, and hold up no other model.
+            with self._lock:
+                loaded = self._loaded.get(key)
+            if loaded is None or loaded.stamp != checkpoint.stamp():
+                loaded = self._read(checkpoint, load)
+            with self._lock:
+                dropped = self._loaded.get(key, loaded) is not loaded
+                self._loaded[key] = loaded
+                self._loaded.move_to_end(key)
+                dropped |= self._make_room()
+        if dropped:
+            _release_memory()
+        return loaded.model
+
+    def _read(self, checkpoint: Checkpoint, load: Loader[Model]) -> _Loaded:
+        """A run replaces its best checkpoint file by file, so a load that overlaps that is done again."""
+        for _ in range(3):
+            stamp = checkpoint.stamp()
+            try:
+                model = load(checkpoint.source, self.device)
+            except UserError:
+                if checkpoint.stamp() == stamp:
+                    raise
+                continue
+            if checkpoint.stamp() == stamp:
+                return _Loaded(model, stamp, checkpoint.size())
+        raise UserError("{name} is still being written. Try again in a moment.", name=checkpoint.name)
+
+    def _make_room(self) -> bool:
+        others = [key for key in self._loaded if key[1] != checkpoints.bundled(key[1].name).path]
+        count = len(others)
+        while len(others) > 2 and (
+            len(others) > KEPT or sum(self._loaded[key].size for key in others) > _KEPT_BYTES
+        ):
+            del self._loaded[others.pop(0)]
+        return len(others) < count
+
+    def _look(self) -> None:
         if folder := self._folder:
-            found = [config.parent for config in folder.rglob(CONFIG)] + list(folder.rglob("*.pth"))
-            for path in sorted(found):
-                parts = path.relative_to(folder).parts
-                if not any(part.startswith(".") for part in parts) and _task_of(path) == task:
-                    paths["/".join([folder.resolve().name, *parts])] = path
-        return paths | {name: path for (kind, name), path in list(self._added.items()) if kind == task}
-
-    def _load(self, load: Loader[Model], path: Path) -> Model:
-        marker = path / CONFIG if path.is_dir() else path
-        key = (load, path, marker.stat().st_mtime_ns if marker.exists() else 0)
-        with self._lock:
-            model = self._loaded.get(key)
-        if model is None:
-            model = load(path, self.device)  # Outside the lock, so that a slow load holds nobody else up.
-        with self._lock:
-            self._loaded[key] = model
-            self._loaded.move_to_end(key)
-            while len(self._loaded) > _KEPT:
-                self._loaded.popitem(last=False)
-        return model
+            found = (
+                Checkpoint("/".join([folder.name, *path.relative_to(folder).parts]), task, path)
+                for path, task in checkpoints.under(folder)
+            )
+            self._found = {(each.task, each.name): each for each in found}
 
 
-def _task_of(path: Path) -> str | None:
-    if path.is_file():
-        return "spacing"
-    try:
-        config = read_json(path, CONFIG)
-    except UserError:
-        return None
-    match config:
-        case {"task": str(task)}:
-            return task
-        case {"architectures": [str(architecture), *_]} if architecture.endswith("ForQuestionAnswering"):
-            return "qa"
-    return None
+def _release_memory() -> None:
+    """A model may be part of a reference cycle, and torch keeps freed GPU memory for itself."""
+    gc.collect()
+    if (torch := sys.modules.get("torch")) and torch.cuda.is_initialized():
+        torch.cuda.empty_cache()

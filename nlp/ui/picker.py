@@ -1,27 +1,29 @@
-"""The model picker that every tab has."""
+"""The model picker that every tab has, and the owner's two ways of adding to it."""
 
 import shutil
 from collections.abc import Sequence
 from pathlib import Path
-from tempfile import TemporaryDirectory, mkdtemp
 from typing import Any
 
 import gradio as gr
 
+from nlp.compare.cards import card
+from nlp.compare.checkpoints import Checkpoint, Scratch, find
 from nlp.core.errors import UserError
 from nlp.ui.language import tr
 from nlp.ui.library import Loader
 from nlp.ui.shell import Shell
 from nlp.ui.uploads import taken
-from nlp.ui.views import toast_errors
+from nlp.ui.views import drawn, live, toast_errors, view
 
 
 def model_picker(shell: Shell, task: str, load: Loader[Any], suggestions: Sequence[str] = ()) -> gr.Dropdown:
     """Pass the dropdown's value to `shell.library.open`. `suggestions` are Hub names for the owner."""
     library = shell.library
-    kept_uploads = TemporaryDirectory()  # Lives as long as the handler that uses it.
     # The library checks the name, since the list can change while a page is open.
-    picker = gr.Dropdown([task], value=task, label=tr("Model"), allow_custom_value=True)
+    picker = gr.Dropdown(
+        [task], value=task, label=tr("Model"), allow_custom_value=True, elem_id=f"{task}-model"
+    )
     with gr.Row(elem_classes="owner-only", equal_height=True):
         reference = gr.Dropdown(
             list(suggestions),
@@ -33,36 +35,49 @@ def model_picker(shell: Shell, task: str, load: Loader[Any], suggestions: Sequen
         with gr.Column(scale=1):
             opener = gr.Button(tr("Open"))
             upload = gr.UploadButton(tr("Upload a checkpoint"))
+    with gr.Accordion(tr("Model card"), open=False, elem_id=f"{task}-card") as folded:
+        about = view("compare-cards")
 
-    def listed(selected: str) -> Any:
-        return gr.update(choices=library.names(task), value=selected)
+    def listed(checkpoint: Checkpoint) -> Any:
+        name = library.add(task, load, checkpoint)
+        return gr.update(choices=library.names(task), value=name)
 
     def open_named(name: str | None, request: gr.Request) -> Any:
         with toast_errors():
-            shell.access.require_owner(request)
-            if not name or not name.strip():
-                raise UserError("Type a path or a Hugging Face name first.")
-            return listed(library.add(task, load, name.strip()))
+            return listed(named(shell, name, request, task))
 
     def open_upload(file: str | None, request: gr.Request) -> Any:
-        with toast_errors(), taken(file) as path:
-            shell.access.require_owner(request)
-            shell.limits.check_checkpoint(path)
-            kept = Path(shutil.move(path, mkdtemp(dir=kept_uploads.name)))
-            try:
-                return listed(library.add(task, load, kept))
-            except UserError:
-                kept.unlink()
-                raise
+        with toast_errors():
+            return listed(uploaded(shell, file, request, task))
+
+    @drawn
+    def describe(name: str | None) -> object:
+        return {"cards": [card(library.checkpoint(task, name))]}
 
     opener.click(open_named, reference, picker, api_visibility="private")
     upload.upload(open_upload, upload, picker, api_visibility="private")
-    gr.on(
-        [shell.blocks.load, picker.focus],
-        lambda: gr.update(choices=library.names(task)),
-        outputs=picker,
-        queue=False,
-        show_progress="hidden",
-        api_visibility="private",
-    )
+    live([folded.expand, picker.change], describe, picker, about)
+    live([shell.blocks.load, picker.focus], lambda: gr.update(choices=library.names(task)), None, picker)
     return picker
+
+
+def named(shell: Shell, reference: str | None, request: gr.Request, task: str | None = None) -> Checkpoint:
+    shell.access.require_owner(request)
+    # A file manager's "copy as path" puts quotes around it.
+    if not (reference := (reference or "").strip().strip("\"'")):
+        raise UserError("Type a path or a Hugging Face name first.")
+    return find(reference, shell.limits.checkpoint_megabytes, assumed_task=task)
+
+
+def uploaded(shell: Shell, file: str | None, request: gr.Request, task: str | None = None) -> Checkpoint:
+    """Its files stay on disk for as long as the checkpoint is listed."""
+    with taken(file) as path:
+        shell.access.require_owner(request)
+        shell.limits.check_checkpoint(path)
+        scratch = Scratch()
+        kept = Path(shutil.move(path, scratch.path))
+    try:
+        return find(kept, shell.limits.checkpoint_megabytes, scratch, task)
+    except UserError:
+        scratch.remove()
+        raise

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from nlp import vectors
-from nlp.core.comparable import Comparable, Json, Metric, Scored, Suite, Tallies, bands, numbered
+from nlp.core.comparable import Comparable, Json, Metric, Scored, Suite, Tallies, bands, numbered, phrase
 from nlp.core.errors import UserError
 from nlp.core.files import read_text
 from nlp.core.paths import ASSETS
@@ -59,8 +59,10 @@ def suite(items: Sequence[Item], models: Sequence[WordVectors]) -> Suite:
     rarest = np.array([max(rank) + 1 for rank in ranks if -1 not in rank])
     is_pair = np.array([len(item) == 3 for item in known])
     slices = {
-        "Rank of the rarest word": bands(rarest, [2_000, 8_000], ["1–2,000", "2,001–8,000", "8,001+"]),
-        "Kind": {"Rated pairs": is_pair, "Analogies": ~is_pair},
+        phrase("Rank of the rarest word"): bands(
+            rarest, [2_000, 8_000], ["1–2,000", "2,001–8,000", "8,001+"]
+        ),
+        phrase("Kind"): {phrase("Rated pairs"): is_pair, phrase("Analogies"): ~is_pair},
     }
     # Lists of analogies ask for the same answer again and again, so those that do are resampled together.
     groups = numbered([item[:2] if len(item) == 3 else (None, *item[2:]) for item in known])
@@ -181,12 +183,15 @@ def _words(item: Item) -> tuple[str, ...]:
 TASK = Comparable(
     load=vectors.load,
     metrics=[
-        Metric("spearman", "Similarity (Spearman)", "plain", of_rows=weighted_spearman, only="pairs"),
+        Metric("spearman", phrase("Similarity (Spearman)"), "plain", of_rows=weighted_spearman, only="pairs"),
         Metric(
-            "accuracy", "Analogies solved", of_sums=lambda s: s["solved"] / s["analogies"], only="analogies"
+            "accuracy",
+            phrase("Analogies solved"),
+            of_sums=lambda s: s["solved"] / s["analogies"],
+            only="analogies",
         ),
     ],
-    units=("examples", "pairs and answers"),
+    units=("examples", phrase("pairs and answers")),
     probe=[ASSETS / "examples" / "compare" / name for name in ("similarity.csv", "analogies.txt")],
     sample=("음악", ""),
     read=read,
