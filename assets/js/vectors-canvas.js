@@ -25,6 +25,7 @@ export function palette(element) {
     line: colour("--vectors-line"),
     neutral: "#8a94a3",
     categories: [positive, negative, target, noise, changed, "#56b4e9"],
+    faded: (hex, share) => mix(hex, paper, share), // Not transparent, which Plotly draws wrongly in 3D.
     shade: (x) => shades[Math.round(SHADES * (1 + Math.max(-1, Math.min(1, x))))],
   });
 }
@@ -96,15 +97,17 @@ export function path(pen, points, colour, thickness = 1) {
 
 /**
  * Returns `claim(spots, width, height)`, which takes the first spot (a box's centre) where a label lies
- * within the bounds and clear of earlier ones. It returns that spot's index, or -1.
+ * within the bounds and clear of earlier ones. It returns that spot's index, or -1. `claim.reserve` keeps
+ * labels off a point.
  */
 export function labelSpace(left, top, right, bottom) {
   const taken = [];
-  return (spots, width, height) => {
+  const claim = (spots, width, height) => {
     const index = spots.findIndex(([x, y]) =>
       x - width / 2 >= left && x + width / 2 <= right && y - height / 2 >= top && y + height / 2 <= bottom &&
       taken.every((box) => Math.abs(box.x - x) * 2 >= box.width + width || Math.abs(box.y - y) * 2 >= box.height + height));
     if (index >= 0) taken.push({ x: spots[index][0], y: spots[index][1], width, height });
     return index;
   };
+  return Object.assign(claim, { reserve: (x, y, size) => taken.push({ x, y, width: size, height: size }) });
 }

@@ -36,7 +36,7 @@ export function story({ words }, { settings }, { frame, weights, updated, fed, e
     const best = [...words.keys()].sort((a, b) => fed.predicted[b] - fed.predicted[a]);
     return t("Near {word} the network expects: {guesses}.", { word: words[fed.word], guesses: listed(best, fed) });
   }
-  if (ended) return t("Words used alike have ended up close together. Press Play to see how, or point at a word.");
+  if (ended) return t("Similar words have found each other. Press Play to see how, or point at a word.");
   if (updated) {
     const moved = (side) => words.filter((_, word) => rowMove(frame[side], weights[side], word, settings.dim)).length;
     const values = { inputs: moved("inputs"), outputs: moved("outputs"), rate: fixed(frame.rate, 3) };

@@ -11,7 +11,7 @@ const TYPING_MILLISECONDS = 160;
 /** Each kind of question: its name, what it means, and its boxes. A box for `many` words comes last. */
 const kinds = () => ({
   neighbours: { name: t("Neighbours"), hint: t("The words used most like yours. Click any word to move to it."), boxes: [t("A word")] },
-  atlas: { name: t("Whole map"), hint: t("The most frequent words, coloured by cluster. Zoom in for more labels."), boxes: [t("Find a word")] },
+  atlas: { name: t("Whole map"), hint: t("Frequent words, coloured by region. Search or zoom in for more labels."), boxes: [t("Find a word")] },
   analogy: { name: t("Analogy"), hint: t("Take the step from the first word to the second, and repeat it from the third."), boxes: [t("From"), t("To"), t("Now from")] },
   odd: { name: t("Odd one out"), hint: t("The word furthest from the centre of its group."), boxes: [t("Three words or more")], many: true },
   axis: { name: t("Axis"), hint: t("Words placed between two poles."), boxes: [t("Left"), t("Right"), t("Words to place (or leave empty)")], many: true },
@@ -54,7 +54,7 @@ export function mount(root, { server }) {
         sources.length > 1 ? segments("sources", sources, source, choose((value) => { model = described.get(value); typed = {}; })) : el("b", {}, nameOf(model)),
         el("span", { class: "note" }, size)));
 
-    typed[kind] ??= boxed(examples()[0]);
+    typed[kind] ??= boxed(kind === "atlas" ? [] : examples()[0]);
     inputs = boxes.map((_, at) => el("input", {
       value: typed[kind][at], maxlength: 500, autocomplete: "off", autocapitalize: "off", spellcheck: "false",
       oninput: () => {
@@ -110,12 +110,15 @@ export function mount(root, { server }) {
     const row = ({ word, score }) => el("li", {},
       el("button", { onclick: () => (kind === "atlas" ? fill([word]) : visit(word)), class: score < 0 ? "below" : "", style: `--p:${Math.min(1, Math.abs(score))}` },
         el("span", {}, word), el("span", {}, fixed(score))));
+    const region = (names, at) => el("div", { class: "tries region", style: `border-color:${palette(root).categories[at]}` },
+      names.map((word) => el("button", { class: "chip", onclick: () => fill([word]) }, word)));
     const lead = { analogy: `${query[0]} → ${query[1]}, ${query[2]} →`, odd: t("The odd one out is") }[asked];
     result.replaceChildren(...[
       read.length > 0 && el("p", { class: "note" }, t("Read as: {words}", { words: read.join(", ") })),
       lead && el("p", { class: "verdict" }, el("span", {}, lead), " ", el("strong", {}, results[0].word)),
       results.length > 0 && el("p", { class: "note column" }, asked === "axis" ? t("position") : t("cosine")),
       el("ol", { class: results.length > 10 ? "dense" : "" }, results.map(row)),
+      ...(query.length ? [] : answer.regionNames.map(region)),
     ].filter(Boolean));
     const figure = FIGURES[asked](answer, palette(root));
     key.replaceChildren(legend(figure.legend));
@@ -133,7 +136,7 @@ export function mount(root, { server }) {
     if (description !== given) {
       const own = description.model.startsWith("run:");
       described.set(own ? "own" : "picked", (model = given = description));
-      typed = {};
+      typed = description.word ? { [(kind = "neighbours")]: [description.word] } : {};
       if (own) root.scrollIntoView({ behavior: "smooth", block: "start" });
     }
     arrange();

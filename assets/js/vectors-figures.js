@@ -5,22 +5,21 @@ import { t } from "./language.js";
 import { fixed } from "./vectors-canvas.js";
 
 const swatch = (colour) => el("i", { class: "mark dot", style: `background:${colour}` });
-const faded = (colour, share) => `rgba(${[1, 3, 5].map((at) => parseInt(colour.slice(at, at + 2), 16))},${share.toFixed(2)})`;
 const cosine = (word, score) => `${word}: ${t("cosine")} ${fixed(score, 3)}`;
 
 const titles = ({ explained, points }) =>
-  explained.length ? explained.map((share, axis) => t("Component {axis}: {share} of the variance", { axis: axis + 1, share: percent(share, 0) }))
+  explained.length ? explained.map((share, axis) => t("PC {axis}: {share} of the variance", { axis: axis + 1, share: percent(share, 0) }))
     : points[0].map((_, axis) => `t-SNE ${axis + 1}`);
 
 function neighbours(answer, colours) {
   const { words, points, cosines, results } = answer, low = Math.min(...cosines), high = cosines[1];
   const marks = words.map((word, rank) => {
     const closeness = (cosines[rank] - low) / (high - low || 1), strong = rank <= results.length;
-    const look = rank ? { colour: faded(colours.positive, 0.3 + 0.7 * closeness), size: 8 + 8 * closeness, type: strong ? 17 : 14 }
+    const look = rank ? { colour: colours.faded(colours.positive, 0.3 + 0.7 * closeness), size: 8 + 8 * closeness, type: strong ? 17 : 14 }
       : { colour: colours.negative, size: 20, type: 24, always: true };
     return { word, point: points[rank], tip: cosine(word, cosines[rank]), strong, ...look };
   });
-  const arrows = results.map((_, rank) => ({ from: points[0], to: points[rank + 1], colour: faded(colours.neutral, 0.3) }));
+  const arrows = results.map((_, rank) => ({ from: points[0], to: points[rank + 1], colour: colours.faded(colours.neutral, 0.3) }));
   const scale = el("span", { class: "scale" }, fixed(low), el("i", { class: "closeness" }), fixed(high));
   return { marks, arrows, titles: titles(answer), legend: [[swatch(colours.negative), words[0]], [scale, t("cosine")]] };
 }
@@ -30,12 +29,12 @@ function atlas(answer, colours) {
   const scores = new Map([...query.map((word) => [word, 1]), ...results.map(({ word, score }) => [word, score])]);
   const marks = words.map((word, at) => {
     const point = points[at], score = scores.get(word);
-    if (score === undefined) return { word, point, colour: faded(colours.categories[regions[at]], scores.size ? 0.4 : 0.65), size: 7, type: 13, rank: -2 };
+    if (score === undefined) return { word, point, colour: colours.faded(colours.categories[regions[at]], 0.6), size: scores.size ? 9 : 6, type: 14, rank: -2 };
     const look = word === query[0] ? { size: 18, type: 22, always: true } : { size: 10, type: 16 };
     return { word, point, colour: colours.ink, strong: true, tip: cosine(word, score), rank: score, ...look };
   }).sort((a, b) => b.rank - a.rank);
-  const legend = regionNames.map((names, region) => [swatch(colours.categories[region]), `${names.join(", ")}…`]);
-  return { marks, titles: titles(answer), legend };
+  const legend = regionNames.map((names, region) => [swatch(colours.categories[region]), `${names.slice(0, 2).join(", ")}…`]);
+  return { marks, titles: titles(answer), legend, focus: query.length ? marks[0].point : null };
 }
 
 function analogy(answer, colours) {
@@ -55,7 +54,7 @@ function analogy(answer, colours) {
     [swatch(colours.negative), t("the step to the answer")],
     [swatch(colours.neutral), t("runners-up")],
   ];
-  return { marks, arrows, titles: titles(answer), legend };
+  return { marks, arrows, titles: [t("along the step"), t("between the pairs"), t("how the steps differ")], legend };
 }
 
 function odd(answer, colours) {
@@ -65,7 +64,7 @@ function odd(answer, colours) {
   return {
     marks: results.map(({ word, score }, at) =>
       ({ word, point: points[at], tip: cosine(word, score), colour: colourOf(at), size: at ? 14 : 20, type: at ? 19 : 24, strong: true, always: true })),
-    arrows: points.map((point, at) => ({ from: centre, to: point, colour: faded(colourOf(at), 0.6), dashed: !at })),
+    arrows: points.map((point, at) => ({ from: centre, to: point, colour: colours.faded(colourOf(at), 0.6), dashed: !at })),
     titles: titles(answer),
     legend: [[swatch(colours.negative), t("the odd one out")], [swatch(colours.positive), t("the rest")]],
   };
@@ -80,7 +79,7 @@ function axis({ query, results }, colours) {
   }));
   return {
     marks,
-    arrows: marks.map(({ point, colour }) => ({ from: [0, point[1]], to: point, colour: faded(colour, 0.55) })),
+    arrows: marks.map(({ point, colour }) => ({ from: [0, point[1]], to: point, colour: colours.faded(colour, 0.55) })),
     ticks: { range: [-reach, reach], values: [-1, 0, 1], words: [`← ${query[0]}`, "0", `${query[1]} →`] },
     legend: query.map((word, side) => [swatch(colourOf(side - 0.5)), t("nearer to {word}", { word })]),
   };

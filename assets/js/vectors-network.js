@@ -10,7 +10,7 @@ const STRENGTHS = 4;
 export function networkPanel({ words }, run, onWord) {
   const { canvas, begin } = surface(t("The network and its weights"));
   const { dim, method } = run.settings, glove = method === "glove";
-  const rowHeight = Math.max(7, Math.min(30, Math.floor(550 / words.length)), words.length <= 60 ? 15 : 0);
+  const rowHeight = Math.max(7, Math.min(36, Math.floor(580 / words.length)), words.length <= 60 ? 15 : 0);
   const final = run.frames.at(-1);
   const range = Math.max(0.1, ...final.inputs.map(Math.abs), ...final.outputs.map(Math.abs)) * 0.85;
   const shown = (value) => (glove ? fixed(Math.exp(value), 1) : percent(value, value < 0.0995 ? 1 : 0));
@@ -79,9 +79,9 @@ export function networkPanel({ words }, run, onWord) {
     if (fill) {
       pen.beginPath();
       pen.roundRect((align === "left" ? x : x - width) - 4, rowY(word) - height / 2, width + 8, height, 5);
-      Object.assign(pen, { fillStyle: fill }).fill();
+      Object.assign(pen, { fillStyle: fill === colours.ink ? fill : `${fill}55` }).fill();
     }
-    const colour = fill === colours.ink ? colours.paper : fill ? "#04140f" : lit ? colours.ink : colours.soft;
+    const colour = fill === colours.ink ? colours.paper : fill || lit ? colours.ink : colours.soft;
     write(pen, words[word], x, rowY(word) + 0.5, colour, align, columns.label - 8);
   }
 
@@ -106,7 +106,7 @@ export function networkPanel({ words }, run, onWord) {
       pen.globalAlpha = 1;
     }
 
-    const faint = [(strength) => (0.02 + 0.2 * strength ** 2) * Math.min(1, 200 / (words.length * dim)) ** 0.5, () => 1];
+    const faint = [(strength) => (0.04 + 0.24 * strength ** 2) * Math.min(1, 200 / (words.length * dim)) ** 0.5, () => 1];
     const bold = [(strength) => 0.35 + 0.55 * strength, (strength) => (narrow ? 2 : 3.4) * strength + 0.3];
     edges(pen, colours, weights.inputs, left, all, ...faint);
     edges(pen, colours, weights.outputs, right, all, ...faint);

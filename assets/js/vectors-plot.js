@@ -3,9 +3,10 @@
 import { el } from "./dom.js";
 import { font, labelSpace, palette } from "./vectors-canvas.js";
 
-const SIDES = [["top center", 0, -1], ["middle right", 1, 0], ["middle left", -1, 0], ["bottom center", 0, 1]];
-const CAMERA = { eye: { x: 1.15, y: 1.05, z: 0.6 }, up: { x: 0, y: 0, z: 1 }, center: { x: 0, y: 0, z: -0.08 } };
-const MARGIN = { l: 30, r: 6, t: 6, b: 30 };
+const SIDES = [["top center", 0, -1], ["middle right", 1, 0], ["middle left", -1, 0], ["bottom center", 0, 1],
+  ["top right", 1, -1], ["top left", -1, -1], ["bottom right", 1, 1], ["bottom left", -1, 1]];
+const CAMERA = { eye: { x: 0.75, y: -1.6, z: 0.6 }, up: { x: 0, y: 0, z: 1 }, center: { x: 0, y: 0, z: -0.1 } };
+const MARGIN = { l: 30, r: 6, t: 22, b: 30 };
 
 /** Plotly reads tags in text. */
 export const plain = (text) => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
@@ -19,10 +20,10 @@ const dot = (a, b) => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 const cross = (a, b) => [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]];
 const unit = (a) => a.map((value) => value / Math.hypot(...a));
 
-function padded(points, axis) {
+function rangeOf(points, axis, focus) {
   const values = points.map((point) => point[axis]), low = Math.min(...values), high = Math.max(...values);
-  const room = (high - low || 1) * 0.11;
-  return [low - room, high + room];
+  const span = high - low || 1, room = span * (points.length > 200 ? 0.04 : 0.11);
+  return focus ? [focus[axis] - 0.15 * span, focus[axis] + 0.15 * span] : [low - room, high + room];
 }
 
 /** From a point to pixels, as Plotly's present axes or camera place it. */
@@ -39,25 +40,27 @@ function projector({ xaxis, yaxis, scene }, width, height, solid) {
 }
 
 /**
- * `draw` takes { marks, arrows, titles, ticks }. A mark is { word, point, colour, size, tip } with its label's `type`
+ * `draw` takes { marks, arrows, titles, ticks, focus }. A mark is { word, point, colour, size, tip } with its label's `type`
  * size, and may be `strong` or labelled `always` or on one `side`. The first are labelled first. An arrow is { from, to, colour, dashed, head }.
  */
 export function wordPlot(onWord) {
   const element = el("div", { class: "plot" }), ruler = el("canvas").getContext("2d");
-  let current, listening = false, queue = Promise.resolve();
+  let current, queue = Promise.resolve();
 
   function labels(layout) {
     const { marks } = current, solid = marks[0].point.length === 3;
     const width = element.clientWidth - (solid ? 0 : MARGIN.l + MARGIN.r), height = layout.height - (solid ? 0 : MARGIN.t + MARGIN.b);
     const project = projector(layout, width, height, solid), claim = labelSpace(0, 0, width, height);
     const centres = marks.map((mark) => project(mark.point));
-    marks.forEach((mark, at) => mark.strong && claim([centres[at]], mark.size, mark.size));
+    const reserve = (chosen) => marks.forEach((mark, at) => chosen(mark) && claim.reserve(...centres[at], mark.size * 0.7));
+    reserve((mark) => mark.always);
     const sides = marks.map((mark, at) => {
+      if (!mark.strong && marks[at - 1]?.strong) reserve((each) => each.strong || marks.length < 100);
       if (mark.side) return mark.side;
       ruler.font = font(mark.type, mark.strong ? 700 : 500);
       const [x, y] = centres[at], room = mark.strong ? 3 : marks.length > 200 || solid ? 10 : 5;
       const wide = ruler.measureText(mark.word).width + room, tall = mark.type + room;
-      const spots = SIDES.map(([, dx, dy]) => [x + (dx * (wide + mark.size + 3)) / 2, y + (dy * (tall + mark.size + 1)) / 2]);
+      const spots = SIDES.slice(0, mark.strong ? 8 : 4).map(([, dx, dy]) => [x + (dx * (wide + mark.size + 3)) / 2, y + (dy * (tall + mark.size + 1)) / 2]);
       const side = claim(solid ? spots.slice(0, 1) : spots, wide, tall);
       return side < 0 && mark.always ? 3 : side;
     });
@@ -75,7 +78,7 @@ export function wordPlot(onWord) {
     const points = marks.map((mark) => mark.point);
     const columns = (rows) => Object.fromEntries([..."xyz"].slice(0, solid ? 3 : 2).map((name, axis) => [name, rows.map((row) => row[axis])]));
     const axis = (index) => ({
-      range: padded(points, index), title: { text: titles[index] ?? "", standoff: 4, font: { size: 13 } }, showticklabels: false,
+      range: rangeOf(points, index, !solid && figure.focus), title: { text: titles[index] ?? "", standoff: 4, font: { size: 13 } }, showticklabels: false,
       gridcolor: colours.line, zerolinecolor: colours.line, showspikes: false,
     });
     const flat = arrows.map(({ from, to, colour, dashed, head }) => solid || dashed || !head ? null : {
@@ -105,6 +108,7 @@ export function wordPlot(onWord) {
       type: "cone", ...columns([to]), ...Object.fromEntries([..."uvw"].map((name, at) => [name, [to[at] - from[at]]])),
       anchor: "tip", sizemode: "raw", sizeref: 0.16, colorscale: [[0, colour], [1, colour]], showscale: false, hoverinfo: "skip",
     }));
+    const halo = ["1px 1px", "-1px 1px", "1px -1px", "-1px -1px"].map((offset) => `${offset} 2px ${colours.paper}`).join();
     const words = {
       type, mode: "markers+text", ...columns(points), ...labels(layout),
       hovertext: marks.map((mark) => plain(mark.tip ?? mark.word)), hoverinfo: "text",
@@ -112,13 +116,16 @@ export function wordPlot(onWord) {
         color: marks.map((mark) => mark.colour), size: marks.map((mark) => mark.size), opacity: 1, line: { width: 0 },
         symbol: marks.map((mark) => (mark.hollow ? "circle-open" : "circle")),
       },
-      textfont: { size: marks.map((mark) => mark.type), color: marks.map((mark) => (mark.strong ? colours.ink : colours.soft)) },
+      textfont: {
+        size: marks.map((mark) => mark.type),
+        color: marks.map((mark) => (mark.strong || marks.length > 200 ? colours.ink : colours.soft)),
+        ...(solid ? {} : { shadow: halo }),
+      },
     };
-    await Plotly.react(element, [...lines, ...cones, words], layout, {
-      displaylogo: false, scrollZoom: false, modeBarButtonsToRemove: ["select2d", "lasso2d", "autoScale2d", "resetCameraLastSave3d"],
+    await Plotly.newPlot(element, [...lines, ...cones, words], layout, {
+      displaylogo: false, scrollZoom: false, displayModeBar: true, // Its default buttons include one that uploads the plot.
+      modeBarButtons: [solid ? ["zoom3d", "tableRotation", "resetCameraLastSave3d"] : ["zoom2d", "pan2d", "zoomIn2d", "zoomOut2d", "resetScale2d"]],
     });
-    if (listening) return;
-    listening = true;
     element.on("plotly_click", ({ points: [{ pointNumber }] }) => current.marks[pointNumber].hollow || onWord(current.marks[pointNumber].word));
     element.on("plotly_relayout", () => setTimeout(() => {
       const { text, textposition } = labels(element.layout);

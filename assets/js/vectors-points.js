@@ -21,7 +21,7 @@ export function pointsPanel({ words, groups }, run, onWord) {
   let placed = [], widths;
 
   function draw({ frame, weights, next, blend, updated, word: pointed, ended }) {
-    const { pen, width, height, colours } = begin((width) => Math.min(400, width * 0.92));
+    const { pen, width, height, colours } = begin((width) => Math.min(390, width * 0.92));
     const scale = Math.min((width - 130) / (high[0] - low[0]), (height - 76) / (high[1] - low[1]));
     const onScreen = (x, y) => [width / 2 + (x - (low[0] + high[0]) / 2) * scale, height / 2 - (y - (low[1] + high[1]) / 2) * scale];
     const between = (at) => weights.points[at] + blend * (next.points[at] - weights.points[at]);
@@ -57,16 +57,16 @@ export function pointsPanel({ words, groups }, run, onWord) {
     pen.font = font(size, 600);
     if (widths?.size !== size) widths = Object.assign(words.map((word) => pen.measureText(word).width + 5), { size });
     const claim = labelSpace(0, 0, width, height), tall = size + 2;
-    for (const [x, y] of placed.slice(0, count)) claim([[x, y]], 7, 7);
+    for (const [x, y] of placed) claim.reserve(x, y, 8);
     for (const word of new Set([...(pointed === null ? [] : [pointed]), ...words.keys()])) {
       const [x, y] = placed[word];
       const tried = ended || !lastSpot.has(word) ? SPOTS : [lastSpot.get(word), ...SPOTS];
-      const spots = tried.map(([dx, dy, ring]) => [x + Math.round(dx) * (widths[word] / 2) + dx * (ring * 15 - 8), y + dy * ring * tall]);
+      const spots = tried.map(([dx, dy, ring]) => [x + Math.round(dx) * (widths[word] / 2) + dx * (ring * 15 - 7), y + dy * ring * tall]);
       const found = claim(spots, widths[word], tall);
       if (found < 0) continue;
       lastSpot.set(word, tried[found]);
       const [labelX, labelY] = spots[found], [dx, , ring] = tried[found];
-      if (ring > 1) path(pen, [[x, y], [labelX - (Math.round(dx) * widths[word]) / 2, labelY]], `${colourOf(word)}66`);
+      if (ring > 1) path(pen, [[x, y], [labelX - (Math.round(dx) * widths[word]) / 2, labelY]], `${colourOf(word)}99`);
       write(pen, words[word], labelX, labelY, colours.ink, "center");
     }
   }

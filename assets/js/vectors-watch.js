@@ -1,7 +1,7 @@
 // "Watch it learn": the transport, and each run's panels.
 
 import { el, legend, percent } from "./dom.js";
-import { t } from "./language.js";
+import { isKorean, t } from "./language.js";
 import { fixed, onThemeChange } from "./vectors-canvas.js";
 import { countsPanel } from "./vectors-counts.js";
 import { numbers, sentence, story } from "./vectors-example.js";
@@ -31,6 +31,7 @@ function runPanels(lesson, run, player) {
   const counts = run.counts && countsPanel(lesson, run, point);
   const curve = run.losses.map((value, epoch) => [epoch + 1, value]), { epochs, negative, method } = run.settings;
   const strip = el("div", { class: "sentence" }), told = el("p", { class: "story" }), tables = el("div", { class: "tables" });
+  const caption = el("span", {}, t("Small figures are the change that the update made."));
   const card = (name, ...children) => el("div", { class: `card ${name}` }, ...children);
   const heading = (title, note) => el("div", { class: "heading" }, el("h3", {}, title), el("span", { class: "note" }, note));
   const pointAt = (event) => point(event.target.closest("[data-word]") ? Number(event.target.closest("[data-word]").dataset.word) : null);
@@ -52,11 +53,11 @@ function runPanels(lesson, run, player) {
       card("points", heading(t("Map"), t("PCA, {share} of the variance", { share: percent(run.explained, 0) })), points.canvas, legend([
         [mark("dot"), t("input vector")],
         [mark("square"), t("output vector")],
-        ...Object.keys(lesson.groups).map((name, index) => [mark("dot", GROUP_COLOURS[index]), t(name)]),
+        ...Object.keys(lesson.groups).map((name, index) => [mark("dot", GROUP_COLOURS[index]), isKorean() ? lesson.koreanGroups[name] : name]),
       ])),
       card("loss", heading(t("Loss"), t("the mean for each prediction, by epoch")), loss.canvas)),
-    counts && card("counts", heading(t("Co-occurrence"), t("the darker, the more often two words stand together")), counts.canvas),
-    card("numbers", heading(t("This step in numbers"), t("Small figures are the change that the update made.")), tables));
+    counts && card("counts", heading(t("Co-occurrence"), t("the bluer, the more often two words stand together")), counts.canvas),
+    card("numbers", heading(t("This step in numbers"), caption), tables));
 
   let last = {};
   function draw(moment, afresh) {
@@ -73,6 +74,7 @@ function runPanels(lesson, run, player) {
     if (differs("frame", "weights", "word")) {
       for (const each of element.querySelectorAll("[data-word]")) each.classList.toggle("lit", Number(each.dataset.word) === moment.word);
     }
+    caption.hidden = !moment.updated;
     tables.classList.toggle("behind", moment.playing);
     points.draw(moment);
     last = moment;
@@ -152,12 +154,12 @@ export function mount(root, { server }) {
   return async (asked) => {
     if (JSON.stringify(asked) === JSON.stringify(request)) return player && arrange();
     request = asked;
-    const loaded = await call("overview", asked);
+    const loaded = await call("overview", { lesson: asked });
     if (!loaded || request !== asked) return;
     const speed = player?.speed ?? "normal";
     player?.pause();
     lesson = loaded;
-    player = Object.assign(new Player(lesson, (name, data) => call(name, { request: asked, ...data }), () => repaint()), { speed });
+    player = Object.assign(new Player(lesson, (name, data) => call(name, { lesson: asked, ...data }), () => repaint()), { speed });
     arrange();
   };
 }

@@ -8,7 +8,7 @@ import numpy as np
 @dataclass(frozen=True)
 class Map:
     points: np.ndarray  # [vectors, dimensions]
-    explained: list[float]  # Each axis's share of the variance. t-SNE has none.
+    explained: list[float]  # Each axis's share of the variance. Only PCA has any.
 
 
 def principal_axes(vectors: np.ndarray, dimensions: int) -> tuple[np.ndarray, np.ndarray]:

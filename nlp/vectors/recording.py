@@ -57,7 +57,8 @@ def record(text: str, settings: Settings) -> Recording:
     kind = GloveSteps if settings.method == "glove" else Word2VecSteps
     per_epoch = len(kind.start(corpus, replace(settings, epochs=1)).targets)
     usual = _USUAL_STEPS // 4 if kind is GloveSteps else _USUAL_STEPS
-    settings = replace(settings, epochs=settings.epochs or int(np.clip(usual // per_epoch, 1, 40)))
+    most = 40 if corpus.inputs_per_pair is None else 120  # A pair predicts less than a window does.
+    settings = replace(settings, epochs=settings.epochs or int(np.clip(usual // per_epoch, 1, most)))
     length = per_epoch * settings.epochs
     if length > MOST_STEPS:
         raise UserError(

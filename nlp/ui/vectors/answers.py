@@ -8,6 +8,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from nlp.core.errors import UserError
+from nlp.ui.vectors.requests import Question, unexpected
 from nlp.vectors import maps
 from nlp.vectors.predict import Ranking, WordVectors
 from nlp.vectors.projection import Map
@@ -19,8 +20,9 @@ _atlases: WeakKeyDictionary[WordVectors, dict[tuple[str, int], maps.Atlas]] = We
 _drawing_atlas = threading.Lock()  # A class that asks at once waits for one t-SNE, not forty.
 
 
-def answer(model: WordVectors, kind: str, words: list[str], method: str, dimensions: int) -> dict[str, Any]:
-    match kind, words:
+def answer(model: WordVectors, question: Question) -> dict[str, Any]:
+    words, method, dimensions = question.words, question.method, question.dimensions
+    match question.kind, words:
         case "neighbours", [word]:
             around = model.similar(word, _AROUND)
             shown = around.query + [each.word for each in around.results]
@@ -34,14 +36,14 @@ def answer(model: WordVectors, kind: str, words: list[str], method: str, dimensi
             if not ranking.results:
                 raise UserError("The vocabulary has no other word to answer with.")
             shown = ranking.query + [each.word for each in ranking.results]
-            return _drawn(ranking, shown, maps.analogy_plane(model, shown, dimensions))
+            return _drawn(ranking, shown, Map(maps.analogy_plane(model, shown, dimensions), []))
         case "odd", _:
             ranking = model.odd(words)
             shown = [each.word for each in ranking.results]
             return _drawn(ranking, shown, maps.lay_out(model.units(shown), "pca", dimensions))
         case "axis", [left, right, *placed]:
             return asdict(model.axis(left, right, placed))
-    raise UserError("The request is not one that this page makes.")
+    raise unexpected()
 
 
 def _on_atlas(model: WordVectors, ranking: Ranking, method: str, dimensions: int) -> dict[str, Any]:
@@ -49,14 +51,12 @@ def _on_atlas(model: WordVectors, ranking: Ranking, method: str, dimensions: int
         known = _atlases.setdefault(model, {})
         if (method, dimensions) not in known:
             known[method, dimensions] = maps.atlas(model, method, dimensions)
-    atlas, shown = known[method, dimensions], model.words[: maps.ATLAS_WORDS]
-    found = ranking.query + [each.word for each in ranking.results]
-    extra = [word for word in found if model.numbers[word] >= len(shown)]
-    points = (
-        np.vstack([atlas.layout.points, maps.place(model, atlas, extra)]) if extra else atlas.layout.points
-    )
-    layout = Map(points, atlas.layout.explained)
-    return _drawn(ranking, shown + extra, layout, regions=atlas.regions.tolist(), regionNames=atlas.names)
+    atlas = known[method, dimensions]
+    extra = [
+        word for word in ranking.query + [each.word for each in ranking.results] if word not in atlas.words
+    ]
+    layout = Map(np.vstack([atlas.layout.points, maps.place(model, atlas, extra)]), atlas.layout.explained)
+    return _drawn(ranking, atlas.words + extra, layout, regions=atlas.regions, regionNames=atlas.names)
 
 
 def _drawn(ranking: Ranking, words: list[str], layout: Map, **more: object) -> dict[str, Any]:

@@ -18,36 +18,41 @@ from nlp.ui.shell import Shell
 from nlp.ui.vectors import train
 from nlp.ui.vectors.answers import MOST_WORDS, answer
 from nlp.ui.vectors.models import Models
+from nlp.ui.vectors.requests import Question
 from nlp.ui.views import ASSETS_URL, drawn, live, note, view
 from nlp.vectors.predict import UnknownWord, WordVectors
 
 
 def build(shell: Shell, models: Models) -> None:
     @drawn
-    def describe(name: str | None) -> object:
+    def describe(name: str | None, word: str = "") -> object:
         model = models.open(name)
         words, dim = model.vectors.shape
-        return {"model": name or "vectors", "words": words, "dim": dim, "examples": _examples(model)}
+        return {
+            "model": name or "vectors",
+            "words": words,
+            "dim": dim,
+            "examples": _examples(model),
+            "word": word,
+        }
 
     @drawn
-    def ask(asked: dict) -> object:
-        words = check_words(shell, asked["words"])
-        method, dimensions = (
-            "tsne" if asked["method"] == "tsne" else "pca",
-            3 if asked["dimensions"] == 3 else 2,
-        )
+    def ask(data: object) -> object:
+        question = Question.read(data)
+        check_words(shell, question.words)
         try:
-            return answer(models.open(asked["model"]), asked["kind"], words, method, dimensions)
+            return answer(models.open(question.model), question)
         except UnknownWord as error:
             return {"unknown": error.values["word"], "suggestions": error.suggestions}
 
     explorer = view("vectors-explore", describe(None), server_functions=[ask], elem_id="vectors-explore")
     with gr.Accordion(tr("Train on your own text"), open=False, elem_id="vectors-train"):
         trained = train.build(shell, models)
-    with gr.Accordion(tr("Model"), open=False, elem_id="vectors-model"):
+    with gr.Accordion(tr("Model"), open=False, elem_id="vectors-models"):
         picker = model_picker(shell, "vectors", vectors.load)
         note(both("The owner can also open word2vec text or binary files and GloVe text files."))
-    live([picker.change], describe, picker, explorer)
+    word = gr.Textbox(visible="hidden", elem_id="vectors-word")  # Another tab sets it to open a word here.
+    live([picker.change, word.change], describe, [picker, word], explorer)
     live([trained.change], describe, trained, explorer)
 
     # Gradio's plot reports neither clicks nor zooming, so the map uses the script that Plotly ships.

@@ -20,7 +20,7 @@ _TOKENIZERS = [("Okt", "okt"), ("Kiwi", "kiwi"), (tr("Words"), "words"), (tr("Sy
 
 def choice(choices: list, label: Any, elem_id: str | None = None, value: str | None = None) -> gr.Dropdown:
     return gr.Dropdown(
-        choices, value=value or choices[0][1], label=label, filterable=False, elem_id=elem_id, min_width=200
+        choices, value=value or choices[0][1], label=label, filterable=False, elem_id=elem_id, min_width=280
     )
 
 

@@ -37,6 +37,7 @@ class Lesson:
             "groups": {
                 name: [words.index(word) for word in group if word in words] for name, group in groups.items()
             },
+            "koreanGroups": known.korean if known else {},
             "tokens": rows[corpus.tokens].tolist(),
             "inputsPerPair": None if corpus.inputs_per_pair is None else corpus.inputs_per_pair.tolist(),
             "counted": self._counted().tolist(),

@@ -14,7 +14,7 @@ _KEPT_RUNS, _KEPT_BYTES = 200, 300_000_000
 
 
 class Models:
-    """A visitor's run is in no list. It goes by a name that nobody can guess, until newer ones push it out."""
+    """A visitor's run is in no list. It has a name that nobody can guess, until newer runs push it out."""
 
     def __init__(self, library: Library) -> None:
         self._library = library
@@ -22,7 +22,7 @@ class Models:
         self._lock = threading.Lock()
 
     def open(self, name: str | None) -> WordVectors:
-        if not str(name).startswith(_PREFIX):
+        if not isinstance(name, str) or not name.startswith(_PREFIX):
             return self._library.open("vectors", vectors.load, name)
         with self._lock:
             if name not in self._runs:

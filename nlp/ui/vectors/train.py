@@ -100,7 +100,9 @@ def build(shell: Shell, models: Models) -> gr.Textbox:
         if not name:
             return gr.skip()
         with toast_errors():
-            return gr.update(value=str(_written(models.open(name), chosen_format)), interactive=True)
+            path = _written(models.open(name), chosen_format)
+        size = f"{path.stat().st_size / 1000:,.0f} kB"
+        return gr.update(value=str(path), label=f"↓ {path.name} ({size})", interactive=True)
 
     upload.upload(hold, upload, held, api_visibility="private")
     live([upload.clear], lambda: None, None, held)

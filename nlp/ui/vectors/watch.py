@@ -4,10 +4,10 @@ from typing import TYPE_CHECKING, Any
 
 import gradio as gr
 
-from nlp.core.errors import UserError
 from nlp.ui.language import tr
 from nlp.ui.shell import Shell
 from nlp.ui.vectors import fields
+from nlp.ui.vectors.requests import Moment, unexpected
 from nlp.ui.views import drawn, live, to_view, view
 from nlp.vectors.presets import preset
 
@@ -24,11 +24,11 @@ _PRESETS = [
 
 
 def build(shell: Shell) -> None:
-    def open_lesson(request: Any) -> "Lesson":
+    def open_lesson(request: dict[str, Any]) -> "Lesson":
         from nlp.ui.vectors.frames import lesson
 
-        if not isinstance(request, dict) or request.keys() != controls.keys():
-            raise UserError("The request is not one that this page makes.")
+        if request.keys() != controls.keys():
+            raise unexpected()
         shell.limits.check_text(request["text"])
         options = {name: value for name, value in request.items() if name not in ("text", "first", "second")}
         variants = [request["first"], request["second"]][: 1 + (request["second"] != "none")]
@@ -42,19 +42,22 @@ def build(shell: Shell) -> None:
         return request
 
     @drawn
-    def overview(request: dict) -> object:
-        return open_lesson(request).overview()
+    def overview(data: object) -> object:
+        return open_lesson(Moment.read(data).lesson).overview()
 
     @drawn
-    def step(asked: dict) -> object:
-        lesson = open_lesson(asked["request"])
-        return [lesson.step(index, at) for index, at in enumerate(asked["steps"][: len(lesson.runs)])]
+    def step(data: object) -> object:
+        moment = Moment.read(data)
+        lesson = open_lesson(moment.lesson)
+        return [lesson.step(index, at) for index, at in enumerate(moment.steps[: len(lesson.runs)])]
 
     @drawn
-    def feed(asked: dict) -> object:
-        lesson = open_lesson(asked["request"])
-        steps = asked["steps"][: len(lesson.runs)]
-        return [lesson.feed(index, at, asked["word"]) for index, at in enumerate(steps)]
+    def feed(data: object) -> object:
+        moment = Moment.read(data)
+        lesson = open_lesson(moment.lesson)
+        return [
+            lesson.feed(index, at, moment.word) for index, at in enumerate(moment.steps[: len(lesson.runs)])
+        ]
 
     with gr.Row(elem_classes="vectors-choices"):
         example = fields.choice(_PRESETS, tr("Text"), "vectors-preset")
