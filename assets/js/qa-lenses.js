@@ -79,8 +79,6 @@ export function tokensLens({ tokens, questionTokens, windows, answers: [best] })
     const shared = (i) => i < windows[n - 1]?.[1] || i >= windows[n + 1]?.[0];
     bars.forEach((bar, i) => (bar.ariaPressed = String(i === n)));
     sheet.replaceChildren(
-      ...questionTokens.map((label) => chip(label, "asked")),
-      el("hr"),
       ...tokens.labels.slice(low, high).map((label, i) => chip(label, inAnswer(low + i) ? "best" : shared(low + i) ? "shared" : "")),
     );
   }
@@ -95,8 +93,10 @@ export function tokensLens({ tokens, questionTokens, windows, answers: [best] })
         : t("The passage is {count} tokens, which fit in one window with the question.", { count }),
     ),
     many && el("div", { class: "qa-windows" }, bars, el("i", { style: `left:${(100 * first) / count}%`, "data-tip": t("Answer") })),
+    el("div", { class: "qa-tokens", lang: "ko" }, questionTokens.map((label) => chip(label, "asked"))),
     sheet,
     legend([[sample("asked"), t("Question")], [sample("best"), t("Answer")], ...(many ? [[sample("shared"), t("also in the next or previous window")]] : [])]),
+    tokens.labels[0].includes("/") && caption(t("Kiwi's tags: N noun, V verb or adjective, J particle, E ending, M modifier, X affix, S number, sign or foreign word.")),
   ];
 }
 

@@ -104,7 +104,8 @@ def read(source: Source, max_characters: int | None = None) -> Dataset:
 
 
 def parse(document: Any, name: str) -> Dataset:
-    dataset, seen = Dataset(), set()
+    dataset = Dataset()
+    seen: set[str] = set()
     for article in _list(document, "data", name):
         if isinstance(article, dict) and "qas" in article and "context" in article:
             raise UserError(

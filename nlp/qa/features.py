@@ -37,7 +37,7 @@ class Vocabulary:
         lists = (self.words, self.letters, self.tags)
         return [{name: number for number, name in enumerate(names)} for names in lists]
 
-    def rows(self, morphemes: Iterable[Sequence]) -> Rows:  # type: ignore[type-arg]
+    def rows(self, morphemes: Iterable[Sequence]) -> Rows:
         """One row of COLUMNS ids for each (form, tag, gap, ...)."""
         words, letters, tags = self._ids
         rows = []

@@ -31,7 +31,7 @@ VOCABULARY = "vocabulary.json"
 class MorphemeReader(Reader):
     """On a CPU it runs as an int8 ONNX graph unless `fast` is off, and then needs no torch."""
 
-    learning_rate = 2e-4
+    learning_rate = 1e-3
 
     def __init__(
         self,
@@ -45,14 +45,14 @@ class MorphemeReader(Reader):
         self.folder, self.analyzer, self.fast = folder, analyzer, fast and device == "cpu"
         self.vocabulary = _read_vocabulary(folder)
         self.tensors = checkpoint.read_tensors(folder)
-        self.sizes = config.get("sizes")
+        self.sizes: Any = config.get("sizes")
         counts = {name: len(names) for name, names in asdict(self.vocabulary).items()}
         if (
             not isinstance(self.sizes, dict)
-            or not all(isinstance(size, int) and size >= 0 for size in self.sizes.values())
+            or not all(isinstance(size, int) and size > 0 for size in self.sizes.values())
             or any(self.sizes.get(name) != count for name, count in counts.items())
-            or self.sizes.get("layers", 0) + self.sizes.get("recurrent", 0) > len(self.tensors)
-            or self.sizes.get("width", 1) % (4 * self.sizes.get("heads", 1) or 3)
+            or self.sizes.get("layers", 0) > len(self.tensors)
+            or self.sizes.get("width", 1) % (4 * self.sizes.get("heads", 1))
         ):
             raise checkpoint.mismatched(folder)
         self._session = self._export() if self.fast else None
@@ -75,11 +75,11 @@ class MorphemeReader(Reader):
 
     def window(self, question: np.ndarray, passage: np.ndarray) -> Window:
         rows, matches = pair(question, passage)
-        arrays = {"rows": rows.astype(np.int64), "matches": matches}
+        arrays: dict[str, np.ndarray] = {"rows": rows.astype(np.int64), "matches": matches}
         return Window(arrays, slice(1, len(question) + 1), slice(len(question) + 2, len(rows)))
 
     def span_scores(self, network: Any, batch: Mapping[str, Tensor]) -> Tensor:
-        return network(batch["rows"], batch["matches"], batch["real"])
+        return network(batch["rows"], batch["matches"])
 
     def score_windows(self, inputs: Sequence[Window]) -> Iterable[np.ndarray]:
         session = self._session
@@ -99,8 +99,8 @@ class MorphemeReader(Reader):
 
         batch = self.batch([window])
         with torch.no_grad():
-            weights = self.network.attention(batch["rows"].to(self.device), batch["matches"].to(self.device))
-        return weights[:, 0].cpu().numpy()
+            _, layers = self.network.encode(batch["rows"].to(self.device), batch["matches"].to(self.device))
+        return torch.cat(layers).cpu().numpy()
 
     def save(self, folder: Path, **sections: object) -> None:
         write_checkpoint(folder, self.network, self.vocabulary, "float16", **sections)
@@ -113,7 +113,7 @@ class MorphemeReader(Reader):
 
             examples = {
                 "rows": torch.ones(1, 48, COLUMNS, dtype=torch.int64),
-                "matches": torch.ones(1, 48, MATCHES),
+                "matches": (torch.arange(48) > 9).float()[None, :, None].repeat(1, 1, MATCHES),
             }
             return Traceable(self.network, examples, {"rows": [1], "matches": [1]})
 

@@ -101,7 +101,7 @@ class Reader(ABC):
 
     @abstractmethod
     def attention(self, window: Window) -> np.ndarray:
-        """Attention weights (layers, heads, L, L)."""
+        """Attention weights (layers, heads, from, to), at least from the question to every token."""
 
     @abstractmethod
     def save(self, folder: Path, **sections: object) -> None:

@@ -140,7 +140,7 @@ pipeline_tag: question-answering
 |---|---|
 {rows}
 
-On its held-out questions: exact match {metrics["exact_match"]:.1f}, F1 {metrics["f1"]:.1f}, by KorQuAD's rules.
+Held out: exact match {metrics["exact_match"]:.1f}, F1 {metrics["f1"]:.1f}, by KorQuAD's rules.
 The same questions chose the epoch, so expect a little less on new ones.
 
 It can only point at a span of the passage: it does not count, compare or answer yes or no.

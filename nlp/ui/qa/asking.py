@@ -51,7 +51,7 @@ def build(shell: Shell, model: gr.Dropdown, opened: Sequence[Any]) -> Boxes:
         return {**_shown(read(shell, asked, told, name)), "model": name}
 
     inputs = [question, passage, model]
-    live([*opened, *(control.change for control in inputs)], answer, inputs, result)
+    live([*opened, question.change, passage.change, model.change], answer, inputs, result)
     live([passage.change], lambda text: to_view(suggested.get(text, [])), passage, suggestions)
 
     def take(click: gr.EventData) -> str:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Any
 
 from nlp.qa.data import Dataset, Example
@@ -80,7 +81,7 @@ def _excerpt(passage: str, spans: dict[str, tuple[int, int]]) -> list[tuple[str,
     """The passage around the spans, in pieces, each with the names of the spans that it is in."""
     edges = sorted({0, len(passage), *(edge for span in spans.values() for edge in span)})
     pieces = []
-    for start, end in zip(edges, edges[1:], strict=False):
+    for start, end in pairwise(edges):
         names = [name for name, (low, high) in spans.items() if low <= start < high]
         text = passage[start:end]
         if not names and len(text) > _CONTEXT * (1 + (start > 0 and end < len(passage))):

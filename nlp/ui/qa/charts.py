@@ -1,6 +1,7 @@
 """A data set's distributions as Plotly figures, and its nouns as a laid-out cloud."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -11,16 +12,17 @@ from nlp.qa.stats import NO_QUESTION_WORD
 from nlp.ui import plots
 from nlp.ui.language import say
 
-CLOUD_SIZE = (900, 400)
+CLOUD_SIZE = (960, 380)
 _HEIGHT = 200
 _FIXED = {"fixedrange": True}
+_COUNTS = {**_FIXED, "ticksuffix": " ", "nticks": 5}
 
 
 def lengths(values: Sequence[int], language: str) -> go.Figure:
     """The longest hundredth shares the last bar, or one outlier would squeeze all the others."""
     counted = np.array(values or [0])
     low, high = int(counted.min()), int(np.percentile(counted, 99, method="higher"))
-    width = (high - low) // 24 + 1
+    width = (high - low) // min(24, 2 + len(values) // 3) + 1
     counts = np.bincount((counted.clip(max=high) - low) // width) * bool(values)
     starts = low + width * np.arange(len(counts))
     ends = [*(starts[1:] - 1), counted.max()]
@@ -35,7 +37,7 @@ def lengths(values: Sequence[int], language: str) -> go.Figure:
     )
     median = float(np.median(counted))
     figure = plots.figure(
-        bars, height=_HEIGHT, bargap=0.08, xaxis={**_FIXED, "zeroline": False}, yaxis=_FIXED
+        bars, height=_HEIGHT, bargap=0.08, xaxis={**_FIXED, "zeroline": False}, yaxis=_COUNTS
     )
     label = say(language, "median {value:g}", value=median)
     figure.add_shape(
@@ -77,10 +79,10 @@ def positions(shares: Sequence[float]) -> go.Figure:
     bars = go.Bar(
         x=(edges[:-1] + edges[1:]) / 2,
         y=counts,
-        customdata=[f"{low:.0%}–{high:.0%}" for low, high in zip(edges, edges[1:], strict=False)],
+        customdata=[f"{low:.0%}–{high:.0%}" for low, high in pairwise(edges)],
         hovertemplate="%{customdata}: %{y:,}<extra></extra>",
     )
-    return plots.figure(bars, height=270, bargap=0.08, xaxis={**_FIXED, "tickformat": ".0%"}, yaxis=_FIXED)
+    return plots.figure(bars, height=270, bargap=0.08, xaxis={**_FIXED, "tickformat": ".0%"}, yaxis=_COUNTS)
 
 
 def cloud(nouns: dict[str, int]) -> dict[str, Any]:
@@ -90,7 +92,14 @@ def cloud(nouns: dict[str, int]) -> dict[str, Any]:
 
     font = str(ASSETS / "fonts" / "PretendardVariable.woff2")
     maker = WordCloud(
-        font, *CLOUD_SIZE, margin=8, prefer_horizontal=1, min_font_size=13, max_font_size=84, random_state=0
+        font,
+        *CLOUD_SIZE,
+        margin=12,
+        prefer_horizontal=1,
+        min_font_size=13,
+        max_font_size=72,
+        relative_scaling=0.9,
+        random_state=0,
     )
     words = []
     for (noun, _), size, (top, left), _, _ in maker.generate_from_frequencies(nouns).layout_ if nouns else []:

@@ -34,7 +34,7 @@ def build(shell: Shell, model: gr.Dropdown, opened: Any, views: gr.Tabs, boxes: 
             summary = view("qa-summary", to_view({}), elem_id="qa-summary")
         upload = gr.File(
             label=tr("Your own KorQuAD 1.0 or SQuAD file"),
-            height=150,
+            height=170,
             scale=1,
             min_width=260,
             elem_id="qa-upload",
