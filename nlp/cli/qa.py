@@ -55,7 +55,11 @@ def predict(
     from nlp.qa.evaluation import answer_all
 
     target = Path(out).resolve()
-    if out != "-" and (target.is_dir() or not target.parent.is_dir() or target == Path(data).resolve()):
+    if out != "-" and (
+        (target.exists() and not target.is_file())
+        or not target.parent.is_dir()
+        or target == Path(data).resolve()
+    ):
         raise UserError("--out must name a file in an existing folder, other than the data file.")
     dataset = qa.data.read(data)
     _warn(dataset.warnings())

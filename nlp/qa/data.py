@@ -115,9 +115,9 @@ def parse(document: Any, name: str) -> Dataset:
             )
         for paragraph in _list(article, "paragraphs", name):
             questions = _list(paragraph, "qas", name)
-            if not isinstance(paragraph.get("context"), str):
+            if not isinstance(paragraph.get("context", []), str | None):
                 raise _other_shape(name, "context")
-            title, passage = _printable(article.get("title") or ""), _printable(paragraph["context"])
+            title, passage = _printable(article.get("title") or ""), _printable(paragraph["context"] or "")
             for entry in questions:
                 given = entry.get("id") if isinstance(entry, dict) else None
                 key = f"#{len(seen) + 1}" if given is None else _printable(given)
@@ -204,7 +204,8 @@ def _add(dataset: Dataset, key: str, title: str, passage: str, entry: Any) -> No
     elif not given:
         dataset.problems.append(Problem(key, "no_answer"))
     else:
-        offset = given[0][1] if isinstance(given[0][1], int) and given[0][1] >= 0 else 0
+        whole = re.fullmatch(r"(\d{1,12})(\.0)?", str(given[0][1]))  # Tables export 171 as "171" or 171.0.
+        offset = int(whole[1]) if whole else 0
         answers[0], start = _place(answers[0], passage, offset)
         if start != offset:
             fault: Fault = "answer_not_in_passage" if start is None else "wrong_offset"

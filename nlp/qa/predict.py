@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import weakref
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
@@ -85,7 +86,8 @@ class Reader(ABC):
     def __init__(self, device: str, room: int, overlap: int, calibration: Calibration) -> None:
         """A window has `room` for the tokens of the question and of a stretch of the passage."""
         self.device, self.room, self.overlap, self.calibration = device, room, overlap, calibration
-        self._remembered = lru_cache(maxsize=128)(lambda text: cut_composed(text, self.cut))
+        me = weakref.proxy(self)  # A cycle would keep a dropped reader's weights until the next collection.
+        self._remembered = lru_cache(maxsize=128)(lambda text: cut_composed(text, me.cut))
 
     @abstractmethod
     def cut(self, text: str) -> Tokens:

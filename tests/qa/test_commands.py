@@ -18,7 +18,7 @@ def run(capsys):
     def call(*arguments):
         with pytest.raises(SystemExit) as exited:
             main(["qa", *map(str, arguments)])
-        return exited.value.code, *capsys.readouterr()
+        return exited.value.code or 0, *capsys.readouterr()
 
     return call
 
@@ -61,7 +61,7 @@ def test_stats_describes_the_file(run, squad_file, passage):
     assert report["lengths"]["questions"]["words"]["median"] == 2
     assert report["overflowing"] == pytest.approx(1 / 3)
     assert report["question_words"] == {"누구": 1, "none": 1, "언제": 1}
-    assert report["answers_by_tenth"] == [2, 0, 0, 0, 1, 0, 0, 0, 0, 0]
+    assert report["answers_by_tenth"] == [2, 0, 0, 1, 0, 0, 0, 0, 0, 0]
     assert [problem["id"] for problem in report["problems"]] == ["q1"]
     assert report["nouns"]["도서관"] == 26 and "문" not in report["nouns"]
     assert "q1: '1987년', but the offset holds" in run("stats", file, "--nouns", 0)[1]

@@ -20,8 +20,9 @@ def test_any_usual_encoding_gives_the_same_examples(squad_file, passage, encodin
     )
 
 
-def test_the_given_offset_wins_over_an_earlier_occurrence(squad):
-    dataset = data.parse(squad([(*ROW, 12)]), "x")
+@pytest.mark.parametrize("offset", [12, 12.0, "12"])
+def test_the_given_offset_wins_over_an_earlier_occurrence(squad, offset):
+    dataset = data.parse(squad([(*ROW, offset)]), "x")
     assert (dataset.examples[0].start, dataset.problems) == (12, [])
 
 

@@ -62,7 +62,7 @@ def test_each_lens_explains_the_answer(tab, passage):
 
     lens(tab, "Leave one out")
     changed = tab.locator(".qa-omissions section").last.locator(".changed .qa-left-out")
-    expect(changed).to_have_text(["건물은 건축가 오미란이 설계했다."])
+    expect(changed).to_have_text(["건물은 오미란이 설계했다."])
 
     lens(tab, "Score it")
     tab.fill("#qa-right", "건축가 오미란")

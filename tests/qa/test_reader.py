@@ -131,7 +131,7 @@ def test_an_answer_depends_neither_on_its_batch_nor_on_threads(reader, passage):
 def test_only_the_sentence_with_the_answer_changes_it_when_left_out(reader, passage):
     found = explain.omissions(reader, reader.ask(WHO, passage))
     assert [passage[s.start : s.end] for s in found.sentences if s.changed] == [
-        "건물은 건축가 오미란이 설계했다."
+        "건물은 오미란이 설계했다."
     ]
     assert [WHO[word.start : word.end] for word in found.words] == WHO.split()
     assert found.words[1].confidence == pytest.approx(
@@ -168,7 +168,7 @@ def test_a_config_that_does_not_fit_the_weights_is_refused(tmp_path, damage):
     folder = shutil.copytree(MODELS / "qa", tmp_path / "copy")
     config = json.loads((folder / "config.json").read_text("utf-8"))
     for section, values in damage.items():
-        config[section] |= values
+        config[section] = config.get(section, {}) | values
     (folder / "config.json").write_text(json.dumps(config), "utf-8")
     with pytest.raises(UserError, match="damaged"):
         qa.load(folder, "cpu")

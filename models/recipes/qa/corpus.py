@@ -88,6 +88,6 @@ class Corpus:
         return Vocabulary(
             [*RESERVED, *(form for form, _ in forms.most_common(words - len(RESERVED)))],
             [*RESERVED, *(letter for letter, _ in spelling.most_common(letters - len(RESERVED)))],
-            # Filled up to a size that suits a GPU's matrix units.
+            # Filled up to a size that suits matrix units.
             [*RESERVED, *sorted(set(self.tags) - {""}), *(f"[{n}]" for n in range(63))][:63],
         )

@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from random import random as chance
 
 import numpy as np
-import torch
 from answer_types import AnswerTypes, Piece
 from corpus import Corpus
 from questions import ask, choose_answer, thin
@@ -22,14 +21,24 @@ Real = tuple[list[Morpheme], list[Morpheme], int, int]  # Question, passage, the
 Exercise = tuple[list[tuple[str, str, int]], np.ndarray, int, int]
 
 
-class Exercises(torch.utils.data.IterableDataset):
+class Exercises:
     """Batches of (rows, matches, targets), every window exactly `length` morphemes long.
 
     Most questions are made from a sentence of the passage. Some are made from another paragraph
     that mentions the same answer, which words them differently, and some have no answer.
     """
 
-    def __init__(self, corpus: Corpus, real: list[Real], batch: int, length: int, real_share: float) -> None:
+    def __init__(
+        self,
+        corpus: Corpus,
+        real: list[Real],
+        synonyms: np.ndarray,
+        batch: int,
+        length: int,
+        real_share: float,
+    ) -> None:
+        """`synonyms` holds a row of near words for each word of the vocabulary."""
+        self.synonyms = synonyms
         self.corpus, self.real, self.batch, self.length = corpus, real, batch, length
         self.types = AnswerTypes(
             corpus, ((asked, told[first : last + 1]) for asked, told, first, last in real)
@@ -40,12 +49,8 @@ class Exercises(torch.utils.data.IterableDataset):
         self.telling = self.content & (corpus.counts < len(corpus.kind) / 2_000)
         self.replaceable = corpus.tagged("NNG", "VV", "VA", "MAG", "XR")
         self.sentences = np.append(np.flatnonzero(corpus.gap == NEW_SENTENCE), len(corpus.kind))
-        # Near synonyms of each word. Training refreshes them from the network's own vectors.
-        words = torch.arange(len(corpus.vocabulary.words))
-        self.synonyms = words[:, None].repeat(1, 4).share_memory_()
 
     def __iter__(self) -> Iterator[tuple[np.ndarray, ...]]:
-        self._synonyms = self.synonyms.numpy()
         while True:
             made = []
             while len(made) < self.batch:
@@ -175,6 +180,6 @@ class Exercises(torch.utils.data.IterableDataset):
         for (form, tag), kind in zip(question, kinds.tolist(), strict=True):
             word = self.corpus.rows[kind, WORD]
             if self.replaceable[kind] and word > UNKNOWN and chance() < rate:
-                form = self.corpus.vocabulary.words[random.choice(self._synonyms[word])]
+                form = self.corpus.vocabulary.words[random.choice(self.synonyms[word])]
             reworded.append((form, tag, 0))
         return reworded

@@ -1,6 +1,6 @@
 """Muon (Jordan and others, 2024): momentum, orthogonalized by a few Newton-Schulz steps.
 
-torch.optim.Muon takes the matrices one at a time, and with matrices this small a GPU then mostly waits.
+torch.optim.Muon takes the matrices one at a time. These are small, so those of one shape go together.
 """
 
 from __future__ import annotations

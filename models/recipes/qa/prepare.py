@@ -1,6 +1,6 @@
-"""Step 1, on any machine with Kiwi: python models/recipes/qa/prepare.py DATA WORK
+"""Step 1: python models/recipes/qa/prepare.py DATA WORK
 
-DATA holds spacing/train and qa/. WORK gets all that the later steps read, so they need no Kiwi.
+DATA holds spacing/train and qa/. WORK gets all that the later steps read.
 """
 
 from __future__ import annotations

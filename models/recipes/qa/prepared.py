@@ -11,6 +11,6 @@ from nlp.qa.morphemes import Morpheme
 
 
 def stored_analyzer(work: Path) -> Callable[[str], list[Morpheme]]:
-    """Kiwi's analyses of the training texts, for a machine that has a GPU and no Kiwi."""
+    """Kiwi's analyses of the training texts, made once for all later steps."""
     analyses = json.loads(lzma.decompress((work / "morphemes.json.xz").read_bytes()))
     return lambda text: [Morpheme(*values) for values in analyses[text]]

@@ -46,14 +46,14 @@ def main(work: Path, out: Path, minutes: float) -> None:
     gc.disable()
     corpus = Corpus(sorted((work / "corpus").glob("*.xz")))
     vocabulary = corpus.vocabulary
-    exercises = Exercises(corpus, real_questions(work), batch=32, length=144, real_share=0.06)
-    gc.freeze()
-    gc.enable()
     counts = len(vocabulary.words), len(vocabulary.letters), len(vocabulary.tags)
     network = SpanNetwork(Sizes(*counts))
     vectors = network.embedding.words.requires_grad_(False).weight
     vectors.copy_(count_vectors(corpus, network.sizes.width) * 3)
-    exercises.synonyms.copy_(nearest_words(vectors))
+    synonyms = nearest_words(vectors).numpy()
+    exercises = Exercises(corpus, real_questions(work), synonyms, batch=32, length=144, real_share=0.06)
+    gc.freeze()  # Or every collection would walk the corpus's million strings.
+    gc.enable()
     for module in network.modules():
         if isinstance(module, torch.nn.Dropout):
             module.p = 0.0
