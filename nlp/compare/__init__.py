@@ -34,12 +34,12 @@ def compare(
     from dataclasses import replace
     from functools import lru_cache
 
-    from nlp.compare.checkpoints import find, require_epochs, require_same_task
+    from nlp.compare.checkpoints import find, require_epochs, require_same_task, told_apart
     from nlp.compare.comparer import Comparer, Progress
     from nlp.compare.data import read_data
     from nlp.compare.tasks import comparable
 
-    first, second = find(a), find(b)
+    first, second = told_apart(find(a), find(b))
     require_same_task(first, second)
     task = comparable(first.task)
     if epochs:

@@ -7,7 +7,7 @@ import tempfile
 import weakref
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from nlp.compare import archives, rounding
@@ -64,6 +64,10 @@ class Checkpoint:
         """In bytes."""
         return sum(size for _, size, _ in self.stamp())
 
+    def written(self) -> int:
+        """When, in nanoseconds."""
+        return max((time for *_, time in self.stamp()), default=0)
+
     def run_folder(self) -> Path:
         return self.path.parent.parent if self.path.parent.name == runs.EPOCHS else self.path
 
@@ -110,7 +114,7 @@ def find(
             "There is no model {name}: it is not a bundled name, a file or a folder.",
             name=str(reference)[:100],
         ) from None
-    name = _short_name(path) if on_disk and path.parent != MODELS else str(reference)
+    name = _short_name(path) if on_disk else str(reference)
     if path.is_file() and path.suffix.lower() == ".zip":
         return _unzipped(path, megabytes)
     task = task_of(path) or assumed_task or _require_task(path, name)
@@ -121,7 +125,12 @@ def find(
 
 def under(folder: Path) -> Iterator[tuple[Path, str]]:
     """Every finished checkpoint under a folder, with its task. What is being written is hidden by a dot."""
-    for root, folders, files in os.walk(folder):
+    seen = set()
+    for root, folders, files in os.walk(folder, followlinks=True):
+        if (real := os.path.realpath(root)) in seen:  # A link may lead back to a folder above it.
+            folders.clear()
+            continue
+        seen.add(real)
         folders[:] = sorted(name for name in folders if not name.startswith("."))
         inside = CONFIG in files
         for path in [Path(root)] if inside else [Path(root, name) for name in sorted(files)]:
@@ -145,6 +154,17 @@ def task_of(path: Path) -> str | None:
             with path.open("rb") as file:
                 return "vectors" if _VECTOR_START.match(file.read(300)) else None
     return None
+
+
+def told_apart(a: Checkpoint, b: Checkpoint) -> list[Checkpoint]:
+    """`old/best` and `new/best` are named with the folder above them."""
+    alike = a.name == b.name and a.path != b.path
+    return [
+        replace(each, name=f"{each.run_folder().parent.name}/{each.name}")
+        if alike and each.path.parent != MODELS and not each.scratch
+        else each
+        for each in (a, b)
+    ]
 
 
 def require_same_task(a: Checkpoint, b: Checkpoint) -> None:

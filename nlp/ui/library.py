@@ -46,6 +46,12 @@ class Library:
         self._look()
         return [task, *(name for kind, name in self._found | self._added if kind == task)]
 
+    def newest(self, task: str) -> str | None:
+        """The run or file that was written last, of those listed beside the bundled model."""
+        listed = [each for each in (self._found | self._added).values() if each.task == task]
+        runs = [each for each in listed if each.path == each.run_folder() and each.path.exists()]
+        return max(runs, key=Checkpoint.written).name if runs else None
+
     def checkpoint(self, task: str, name: str | None = None) -> Checkpoint:
         """A listed model, by default the bundled one."""
         if name in (None, "", task):
@@ -131,11 +137,12 @@ class Library:
 
     def _look(self) -> None:
         if folder := self._folder:
-            found = (
-                Checkpoint("/".join([folder.name, *path.relative_to(folder).parts]), task, path)
-                for path, task in checkpoints.under(folder)
-            )
-            self._found = {(each.task, each.name): each for each in found}
+            found = {}
+            for path, task in checkpoints.under(folder):
+                name = "/".join([folder.name, *path.relative_to(folder).parts])
+                name = f"./{name}" if name in (task, task + SUFFIX) else name
+                found[task, name] = Checkpoint(name, task, path)
+            self._found = found
 
 
 def _release_memory() -> None:

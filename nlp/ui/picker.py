@@ -42,7 +42,9 @@ def model_picker(shell: Shell, task: str, load: Loader[Any], suggestions: Sequen
         name = library.add(task, load, checkpoint)
         return gr.update(choices=library.names(task), value=name)
 
-    def open_named(name: str | None, request: gr.Request) -> Any:
+    def open_named(
+        name: str | None, request: gr.Request, download: gr.Progress = gr.Progress(track_tqdm=True)
+    ) -> Any:
         with toast_errors():
             return listed(named(shell, name, request, task))
 
@@ -54,7 +56,7 @@ def model_picker(shell: Shell, task: str, load: Loader[Any], suggestions: Sequen
     def describe(name: str | None) -> object:
         return {"cards": [card(library.checkpoint(task, name))]}
 
-    opener.click(open_named, reference, picker, api_visibility="private")
+    opener.click(open_named, reference, picker, show_progress_on=reference, api_visibility="private")
     upload.upload(open_upload, upload, picker, api_visibility="private")
     live([folded.expand, picker.change], describe, picker, about)
     live([shell.blocks.load, picker.focus], lambda: gr.update(choices=library.names(task)), None, picker)

@@ -71,10 +71,12 @@ class Controls:
             return gr.update(choices=choices, value=choices[-1][1])
 
         def choose(task: str, files: Files, a: str | None = None, b: str | None = None) -> list[Any]:
-            """B is by default the last that was added or found, or else the bundled model's rounded copy."""
+            """B is by default the newest run, or else the bundled model's rounded copy."""
             listed = names(task)
-            newest = [name for name in listed if "/epochs/" not in name][-1]
-            models = (gr.update(choices=listed, value=name) for name in (a or task, b or newest))
+            models = (
+                gr.update(choices=listed, value=name)
+                for name in (a or task, b or library.newest(task) or task + SUFFIX)
+            )
             return [*models, data_choice(task, files)]
 
         def choose_task(task: str, files: Files) -> list[Any]:
@@ -85,7 +87,14 @@ class Controls:
             name = library.add(new.task, comparable(new.task).load, new)
             return [new.task, *choose(new.task, files, a if task == new.task else None, name)]
 
-        def open_named(reference: str, task: str, a: str, files: Files, request: gr.Request) -> list[Any]:
+        def open_named(
+            reference: str,
+            task: str,
+            a: str,
+            files: Files,
+            request: gr.Request,
+            download: gr.Progress = gr.Progress(track_tqdm=True),
+        ) -> list[Any]:
             with toast_errors():
                 return as_b(picker.named(shell, reference, request), task, a, files)
 
@@ -103,12 +112,14 @@ class Controls:
             with toast_errors():
                 return gr.update(choices=names(task))
 
-        hidden: Any = {"api_visibility": "private", "show_progress": "minimal"}
+        on_b: Any = {"api_visibility": "private", "show_progress_on": b}
         live([shell.blocks.load], choose_task, [task, files], [a, b, data])
         switched = live([task.input], choose_task, [task, files], [a, b, data])
-        opened = reference.submit(open_named, [reference, task, a, files], [task, a, b, data], **hidden)
-        dropped = checkpoint.upload(open_upload, [checkpoint, task, a, files], [task, a, b, data], **hidden)
-        given = upload.upload(take_data, [upload, task, files], [files, data], concurrency_limit=2, **hidden)
+        opened = reference.submit(open_named, [reference, task, a, files], [task, a, b, data], **on_b)
+        dropped = checkpoint.upload(open_upload, [checkpoint, task, a, files], [task, a, b, data], **on_b)
+        given = upload.upload(
+            take_data, [upload, task, files], [files, data], concurrency_limit=2, api_visibility="private"
+        )
         swapped = live([swap.click], lambda a, b: (b, a), [a, b], [a, b])
         for event, zone in ((dropped, checkpoint), (given, upload)):
             event.then(lambda: None, None, zone, queue=False, api_visibility="private")
