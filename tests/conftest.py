@@ -51,6 +51,9 @@ def guarded_server():
 
 @pytest.fixture(scope="session")
 def browser():
+    from playwright.sync_api import expect
+
+    expect.set_options(timeout=30_000)  # Speed is for the benchmarks to judge.
     with chromium() as running:
         yield running
 

@@ -6,6 +6,7 @@ import { t } from "./language.js";
 import { showTip, withTips } from "./tooltip.js";
 
 const DOUBT = 0.2; // A probability this far from both 0 and 1 is doubtful.
+const PAGE = 1500; // Characters drawn at a time. A long text's others follow as it is scrolled.
 
 export function mount(root, { trigger }) {
   const text = el("div", { class: "spaced", tabindex: 0, lang: "ko", role: "application" });
@@ -13,6 +14,7 @@ export function mount(root, { trigger }) {
   root.classList.add("card");
   root.append(top, text, bottom);
   let data, selected;
+  let drawn = 0;
   let threshold = Number(document.querySelector("#spacing-threshold input[type=range]")?.value ?? 0.5);
 
   const opensLine = (i) => i === 0 || (data.blanks[i] !== "" && !data.typed[i]);
@@ -34,27 +36,33 @@ export function mount(root, { trigger }) {
     return isSpaced(i) ? t("A rule keeps this space") : t("A rule allows no space here");
   }
 
-  function cell(character, i, counts) {
-    const [blank, mark, chance] = [blankBefore(i), markOf(i), data.probabilities[i]];
-    const doubtful = chance > DOUBT && chance < 1 - DOUBT;
-    counts[mark] = (counts[mark] ?? 0) + 1;
-    counts.doubtful += doubtful;
-    const span = document.createElement("span");
-    span.dataset.index = i;
-    span.className = `cell${doubtful ? " doubtful" : ""}${i === selected ? " selected" : ""}`;
-    if (chance > 0.005) span.style.setProperty("--p", chance);
-    span.textContent = character;
-    return [mark ? el("span", { class: `gap ${mark}`, "data-index": i }, blank) : blank, span];
+  const isDoubtful = (i) => data.probabilities[i] > DOUBT && data.probabilities[i] < 1 - DOUBT;
+  const count = (test) => data.characters.reduce((sum, _, i) => sum + test(i), 0);
+
+  function cell(i) {
+    const [blank, mark] = [blankBefore(i), markOf(i)];
+    const classes = `cell${isDoubtful(i) ? " doubtful" : ""}${i === selected ? " selected" : ""}`;
+    const style = `--p:${data.probabilities[i].toFixed(3)}`;
+    const span = el("span", { class: classes, style, "data-index": i }, data.characters[i]);
+    return [mark ? el("span", { class: `gap ${mark}`, "data-index": i }, blank) : blank, span].filter(Boolean);
+  }
+
+  /** Draw the characters before `end` that are not drawn yet. */
+  function drawUpTo(end) {
+    const cells = document.createDocumentFragment();
+    for (; drawn < Math.min(end, data.characters.length); drawn++) cells.append(...cell(drawn));
+    text.append(cells);
   }
 
   function render() {
-    const counts = { doubtful: 0 };
-    const cells = document.createDocumentFragment();
-    data.characters.forEach((character, i) => cells.append(...cell(character, i, counts).filter(Boolean)));
-    text.replaceChildren(cells);
+    const [end, scrolled] = [text.scrollTop ? drawn : PAGE, text.scrollTop];
+    text.replaceChildren();
+    drawn = 0;
+    drawUpTo(Math.max(end, PAGE));
+    if (scrolled) text.scrollTop = scrolled;
     text.dataset.empty = t("The result appears here as you type.");
     text.setAttribute("aria-label", t("Result. The arrow keys choose a gap, and Enter explains it."));
-    const counted = (mark, label) => [el("span", { class: `gap ${mark}` }), `${label} ${counts[mark] ?? 0}`];
+    const counted = (mark, label) => [el("span", { class: `gap ${mark}` }), `${label} ${count((i) => markOf(i) === mark)}`];
     const marks = data.correct
       ? [counted("missed", t("missed")), counted("false", t("not a space"))]
       : [counted("added", t("added")), counted("removed", t("removed"))];
@@ -64,7 +72,7 @@ export function mount(root, { trigger }) {
       legend([
         [scale, t("probability of a space before the character")],
         ...marks,
-        [el("span", { class: "cell doubtful" }, "가"), `${t("doubtful")} ${counts.doubtful}`],
+        [el("span", { class: "cell doubtful" }, "가"), `${t("doubtful")} ${count(isDoubtful)}`],
       ]),
       el("p", { class: "note hint" }, t("Click any gap or character to see why.")));
   }
@@ -82,6 +90,7 @@ export function mount(root, { trigger }) {
   function select(i) {
     if (!(i in data.characters) || opensLine(i)) return;
     selected = i;
+    drawUpTo(i + 1);
     text.querySelector(".selected")?.classList.remove("selected");
     cellAt(i).classList.add("selected");
     trigger("select", { index: i, ruled: Boolean(data.ruled[i]) });
@@ -98,12 +107,18 @@ export function mount(root, { trigger }) {
     select(opensLine(i) || (late && !opensLine(i + 1)) ? i + 1 : i);
   });
 
+  text.addEventListener("scroll", () => {
+    if (text.scrollTop + 2 * text.clientHeight > text.scrollHeight) drawUpTo(drawn + PAGE);
+  });
+
   let cursor = 0;
   text.addEventListener("keydown", (event) => {
     const step = { ArrowLeft: -1, ArrowRight: 1, Enter: 0 }[event.key];
     if (step === undefined || !data.characters.length) return;
     event.preventDefault();
     cursor = Math.max(0, Math.min(cursor + step, data.characters.length - 1));
+    drawUpTo(cursor + 2);
+    cellAt(cursor).scrollIntoView({ block: "nearest" });
     if (step) showTip(cellAt(cursor), describe(cursor));
     else select(cursor);
   });

@@ -24,6 +24,7 @@ FORMAT_VERSION = 1
 CONFIG = "config.json"
 WEIGHTS = "model.safetensors"
 CARD = "README.md"
+PARTIAL = ".partial-"
 
 Tensors = dict[str, np.ndarray]
 Precision = Literal["float32", "float16", "int8"]
@@ -46,7 +47,7 @@ def staged(folder: Path) -> Iterator[Path]:
     A new folder appears in one rename. In an existing one each file is renamed into place, the config last.
     """
     exists = folder.is_dir()
-    stage = (folder if exists else folder.parent) / f".partial-{uuid.uuid4().hex}"
+    stage = (folder if exists else folder.parent) / f"{PARTIAL}{uuid.uuid4().hex}"
     try:
         stage.mkdir(parents=True)
         yield stage

@@ -29,14 +29,15 @@ def open_text(path: str | Path) -> Iterator[TextIO]:
     """Open a file, or standard input for "-". Line endings come as they are; a byte order mark does not."""
     name = display_name(path)
     with ExitStack() as stack:
+        raw: Any
         try:
             if str(path) == "-":
                 raw = sys.stdin.buffer
             else:
                 raw = _UNPACKERS.get(Path(path).suffix.lower(), open)(path, "rb")
                 stack.enter_context(raw)
-            # On the raw stream, a peek at a pipe returns what is there now and does not wait for more.
-            buffered = io.BufferedReader(getattr(raw, "raw", raw), _SAMPLE_BYTES)
+            # A peek waits for a full sample, but on a terminal's raw stream only for the first line.
+            buffered = io.BufferedReader(raw.raw if raw.isatty() else raw, _SAMPLE_BYTES)
             stack.callback(buffered.detach)
         except OSError as error:
             raise UserError("Cannot read {name}: {reason}.", name=name, reason=error.strerror) from None

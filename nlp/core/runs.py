@@ -3,17 +3,20 @@
 config.json, model.safetensors, ...   the best epoch: the folder itself is a checkpoint
 epochs/001, epochs/002, ...           a checkpoint for each epoch
 metrics.jsonl                         one record a line, for plotting
+latest                                a checkpoint every few minutes, until the run has finished
 resume.pt                             weights, optimizers and position, until the run has finished
 """
 
 import json
+import shutil
 from pathlib import Path
 from typing import Any
 
-from nlp.core.checkpoint import require_unused
+from nlp.core.checkpoint import PARTIAL, require_unused
 from nlp.core.errors import UserError
 
 EPOCHS = "epochs"
+LATEST = "latest"
 LOG = "metrics.jsonl"
 STATE = "resume.pt"
 
@@ -31,6 +34,13 @@ def check_run_folder(out: Path, resume: bool) -> None:
         )
     if not resume:
         require_unused(out)
+
+
+def finish(out: Path) -> None:
+    """Remove what only an unfinished run needs, and what a kill left half written."""
+    for folder in [out / LATEST, *out.rglob(f"{PARTIAL}*")]:
+        shutil.rmtree(folder, ignore_errors=True)
+    (out / STATE).unlink()
 
 
 def write_log(folder: Path, records: list[Record]) -> None:

@@ -111,7 +111,8 @@ class _Trainer:
     def train(self) -> Run:
         run, schedule = self.run, self.schedule
         self._save_state()
-        started, saved_at, logged_at = time.monotonic() - run.seconds, run.seconds, self._progress()
+        started, logged_at = time.monotonic() - run.seconds, self._progress()
+        next_save = run.seconds + schedule.save_every_seconds
         with (
             _deferred_interrupt() as interrupted,
             ThreadPoolExecutor(1) as loader,
@@ -135,15 +136,19 @@ class _Trainer:
                     self._record(epoch_ended)
                     logged_at = progress
                     finished = finished or run.stale_epochs >= schedule.patience
-                due = epoch_ended or pausing or run.seconds - saved_at >= schedule.save_every_seconds
-                if due and not finished:
+                if not finished and (epoch_ended or pausing or run.seconds >= next_save):
                     self._save_state()
-                    saved_at = run.seconds
+                    if not epoch_ended and not pausing:
+                        self._save_model([self.out / runs.LATEST], self._validate())
+                    # However slow validating is, it takes a tenth of the run at most.
+                    now = time.monotonic() - started
+                    wait = max(schedule.save_every_seconds, 9 * (now - run.seconds))
+                    (next_save,) = broadcast_object_list([now + wait])
                     if pausing:
                         self.console.print("Stopped. Run the same command with --resume to continue.")
                         raise KeyboardInterrupt
         if self.rank == 0:
-            (self.out / runs.STATE).unlink()
+            runs.finish(self.out)
         self.accelerator.wait_for_everyone()
         return run
 
@@ -199,18 +204,25 @@ class _Trainer:
 
     def _end_epoch(self, epoch: int) -> Any:
         job, run = self.job, self.run
-        with torch.no_grad():
-            (metrics,) = broadcast_object_list([job.validate(self.model.eval()) if self.rank == 0 else None])
+        metrics = self._validate()
         sign = 1 if job.higher_is_better else -1
         improved = not run.best or sign * metrics[job.monitor] > sign * run.best[job.monitor]
         run.best, run.stale_epochs = (metrics, 0) if improved else (run.best, run.stale_epochs + 1)
-        if self.rank == 0:
-            for folder in [self.out / runs.EPOCHS / f"{epoch:03}"] + [self.out] * improved:
-                with staged(folder) as stage:
-                    job.save(self.model, stage, metrics)
+        self._save_model([self.out / runs.EPOCHS / f"{epoch:03}"] + [self.out] * improved, metrics)
         scores = ", ".join(f"{name} {value:.5g}" for name, value in metrics.items())
         self.console.print(f"Epoch {epoch}, {run.seconds:.0f} s: validation {scores}", soft_wrap=True)
         return metrics
+
+    def _validate(self) -> Metrics:
+        with torch.no_grad():
+            return broadcast_object_list([self.job.validate(self.model.eval()) if self.rank == 0 else None])[
+                0
+            ]
+
+    def _save_model(self, folders: list[Path], metrics: Metrics) -> None:
+        for folder in folders if self.rank == 0 else []:
+            with staged(folder) as stage:
+                self.job.save(self.model, stage, metrics)
 
     def _save_state(self) -> None:
         on_cuda = self.device.type == "cuda"
@@ -228,7 +240,10 @@ class _Trainer:
             "generators": generators,
         }
         with staged(self.out) as stage, (stage / runs.STATE).open("wb") as file:
-            torch.save(state, file)
+            try:
+                torch.save(state, file)
+            except RuntimeError as error:  # On a full disk, torch's own complaint hides the OSError.
+                raise error.__context__ or error from None
 
     def _restore(self) -> Run:
         try:

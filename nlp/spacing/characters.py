@@ -25,14 +25,14 @@ _KINDS = {
 }
 # Which digit, Latin letter, Hanja or emoji it is says little about spaces, so one stands for each kind.
 _STAND_INS = {
-    "0": r"\p{Nd}",
-    "①": r"\p{No}",
-    "A": r"\p{Lu}",
-    "a": r"\p{Ll}",
-    "漢": r"\p{Han}",
-    "あ": r"[\p{Hiragana}\p{Katakana}ー]",
-    "ع": r"(?!\p{Hangul})\p{L}",
-    "★": r"[\p{Extended_Pictographic}\p{GCB=RI}]",
+    "0": regex.compile(r"\p{Nd}"),
+    "①": regex.compile(r"\p{No}"),
+    "A": regex.compile(r"\p{Lu}"),
+    "a": regex.compile(r"\p{Ll}"),
+    "漢": regex.compile(r"\p{Han}"),
+    "あ": regex.compile(r"[\p{Hiragana}\p{Katakana}ー]"),
+    "ع": regex.compile(r"(?!\p{Hangul})\p{L}"),
+    "★": regex.compile(r"[\p{Extended_Pictographic}\p{GCB=RI}]"),
 }
 
 
@@ -69,7 +69,7 @@ def kinds_of(codes: np.ndarray) -> np.ndarray:
 def fold(character: str) -> str:
     if "가" <= character <= "힣":
         return character
-    stand_in = next((key for key, kind in _STAND_INS.items() if regex.match(kind, character)), None)
+    stand_in = next((key for key, kind in _STAND_INS.items() if kind.match(character)), None)
     full_width = "！" <= character <= "～"
     return stand_in or (unicodedata.normalize("NFKC", character) if full_width else character)
 

@@ -9,7 +9,10 @@ import regex
 from nlp.core.errors import UserError
 from nlp.core.files import display_name, read_lines
 
-_ROW = regex.compile(r"(\X)\t *([01BIbi])\s*")
+# A spreadsheet may have changed the tab to a comma or a semicolon, and added quotes.
+_CHARACTER = r"""(?|"(")""|"(\X)"|(\X))[\t,;] *"""
+_ROW = regex.compile(_CHARACTER + r""""?([01BIbi])(?:\.0)?"?\s*""")
+_LIKE_A_ROW = regex.compile(_CHARACTER + r"[^\s\p{Hangul}]*\s*")
 _ROWS_TO_RECOGNISE = 50
 _BLOCK_CHARACTERS = 500_000
 
@@ -19,7 +22,7 @@ def read_sentences(path: str | Path) -> Iterator[str]:
     lines = read_lines(path)
     head = list(islice(lines, _ROWS_TO_RECOGNISE))
     rows = [line for line in head if line.strip()]
-    if 2 * sum(regex.fullmatch(r"\X\t\S+\s*", row) is not None for row in rows) > len(rows):
+    if 2 * sum(_LIKE_A_ROW.fullmatch(row) is not None for row in rows) > len(rows):
         return _labelled_sentences(chain(head, lines), display_name(path))
     return (line for line in chain(head, lines) if line.strip())
 
@@ -48,9 +51,7 @@ def _labelled_sentences(lines: Iterator[str], name: str) -> Iterator[str]:
             if pieces:
                 yield " ".join("".join(pieces).split())
             pieces.clear()
-        elif started or regex.match(
-            r"\X\t\S\s*$", line
-        ):  # Anything else above the rows is a title or header.
+        elif started or _LIKE_A_ROW.fullmatch(line):  # Anything else above the rows is a title or header.
             raise UserError(
                 "Line {number} of {name} is not a character, a tab and a label (0 or 1).",
                 number=number,

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from nlp.spacing.characters import BEGIN, FOREIGN, CodeTable, fold
-from nlp.spacing.gaps import Gaps
+from nlp.spacing.gaps import Gaps, previous
 
 PAD, UNKNOWN, BOL, EOL = range(4)
 _MOST_CHARACTERS = 4000
@@ -50,8 +50,8 @@ def features(ids: np.ndarray, typed: np.ndarray) -> Features:
     The last axis wraps around, which for whole lines only ever pairs an EOL with a BOL.
     """
     ids = ids.astype(np.int64)
-    pair = np.roll(ids, 1, axis=-1) << 20 | ids
-    triple = pair << 20 | np.roll(ids, -1, axis=-1)
+    pair = previous(ids) << 20 | ids
+    triple = pair << 20 | previous(ids[..., ::-1])[..., ::-1]
     return {
         "character": ids,
         "typed": typed.astype(np.int64),

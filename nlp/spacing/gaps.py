@@ -34,13 +34,13 @@ class Gaps:
         return self.kinds & bit != 0
 
     def before(self, bit: int) -> np.ndarray:
-        return np.roll(self.after(bit), 1) & ~self.first
+        return previous(self.after(bit)) & ~self.first
 
     def between(self, bit: int) -> np.ndarray:
         return self.before(bit) & self.after(bit)
 
     def line_numbers(self) -> np.ndarray:
-        return np.cumsum(self.first) - 1
+        return self.first.cumsum() - 1
 
     def typed_in(self, other: "Gaps") -> np.ndarray:
         """Which of these gaps hold a space in `other`, the same text spaced differently.
@@ -62,8 +62,17 @@ class Gaps:
         """The text with a space where `spaced` says. Nothing but spaces can differ from the source."""
         added = self.offsets[spaced & ~self.typed]
         removed = self.offsets[~spaced & self.single] - 1
-        kept = np.delete(self.source, removed)
-        return to_text(np.insert(kept, added - np.searchsorted(removed, added), _SPACE))
+        # Each code point is written once, a removed space never, and the first of two copies becomes a space.
+        copies = np.ones(len(self.source), np.intp)
+        copies[added], copies[removed] = 2, 0
+        written = self.source.repeat(copies)
+        written[copies.cumsum()[added] - 2] = _SPACE
+        return to_text(written)
+
+
+def previous(values: np.ndarray) -> np.ndarray:
+    """`np.roll(values, 1, axis=-1)`, whose overhead would be a fifth of the time for a sentence."""
+    return np.concatenate((values[..., -1:], values[..., :-1]), axis=-1)
 
 
 def find_gaps(text: str) -> Gaps:
@@ -79,8 +88,10 @@ def find_gaps(text: str) -> Gaps:
                 # Normalising is quadratic in a pile of marks, and the first few decide the base.
                 composed[cluster.start()] = ord(unicodedata.normalize("NFC", cluster[0][:4])[0])
     offsets = np.flatnonzero(starts)
-    blanks = np.diff(np.cumsum(blank)[offsets], prepend=0)
-    first = np.diff(np.cumsum(kinds & kind.BREAK != 0)[offsets], prepend=-1) > 0
+    blanks_so_far, breaks_so_far = blank.cumsum()[offsets], (kinds & kind.BREAK != 0).cumsum()[offsets]
+    blanks = blanks_so_far - previous(blanks_so_far)
+    first = breaks_so_far != previous(breaks_so_far)
+    first[:1] = True
     typed = (blanks > 0) & ~first
     single = typed & (blanks == 1) & (source[offsets - 1] == _SPACE)
     codes = composed[offsets]

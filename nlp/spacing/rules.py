@@ -12,7 +12,7 @@ import regex
 from nlp.core.errors import UserError
 from nlp.core.files import read_lines
 from nlp.spacing.characters import FOREIGN, HANGUL, JAMO, MARK, to_text
-from nlp.spacing.gaps import Gaps, find_gaps
+from nlp.spacing.gaps import Gaps, find_gaps, previous
 
 Mode = Literal["fix", "add", "redo"]
 MODES: tuple[Mode, ...] = get_args(Mode)
@@ -32,7 +32,9 @@ class WordList:
     def __init__(self, entries: Iterable[str] = ()) -> None:
         self._spaces: dict[str, list[bool]] = {}
         self._lengths: defaultdict[int, set[int]] = defaultdict(set)
-        gaps = find_gaps("\n".join(entries))
+        if not (text := "\n".join(entries)):
+            return
+        gaps = find_gaps(text)
         letters, typed = to_text(gaps.codes), gaps.typed.tolist()
         bounds = [*np.flatnonzero(gaps.first).tolist(), len(gaps)]
         for start, end in pairwise(bounds):
@@ -72,7 +74,7 @@ def ruled_gaps(gaps: Gaps, mode: Mode, words: WordList) -> tuple[np.ndarray, np.
     in_address, beside_address, linked = _patterns(gaps)
     lines = gaps.line_numbers()
     korean_line = np.bincount(lines, gaps.after(HANGUL))[lines] > 0
-    repeated = (gaps.codes == np.roll(gaps.codes, 1)) & ~gaps.after(HANGUL)
+    repeated = (gaps.codes == previous(gaps.codes)) & ~gaps.after(HANGUL)
     whole = in_address | linked | repeated | gaps.between(FOREIGN) | gaps.between(JAMO)
     may_add = ~gaps.typed & ~gaps.first & korean_line & ~whole
 

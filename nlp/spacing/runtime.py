@@ -72,7 +72,7 @@ class _OnCpu:
             vectors = torch.zeros(3, 1, sum(width for _, width in shapes.values()))
             return Traceable(saved.network().tagger, {"vectors": vectors}, {"vectors": [0]})
 
-        identity = [
+        identity: list[bytes | np.ndarray] = [
             Path(__file__).with_name("model.py").read_bytes(),
             repr((saved.sizes, [(name, tensor.shape) for name, tensor in saved.tensors.items()])).encode(),
             *(tensor for name, tensor in saved.tensors.items() if name.startswith("tagger.")),
@@ -115,7 +115,7 @@ class _OnTorch:
         by_length = defaultdict(list)
         for window in windows:
             by_length[window.end - window.start].append(window)
-        reads = {}
+        reads: dict[Window, np.ndarray] = {}
         with torch.inference_mode():
             for length, alike in by_length.items():
                 for first in range(0, len(alike), _GPU_BATCH // length):

@@ -107,6 +107,8 @@ def _read_tutorial(path: Path) -> Checkpoint:
     }
     checkpoint.require_finite(path, tensors)
     layers = sum(name.startswith("lstm.weight_hh") for name in state) // 2
+    if getattr(state.get("lstm.weight_hh_l0"), "shape", ())[-1:] == (hidden / 2,):
+        hidden //= 2  # This file counts both directions.
     try:
         sizes = replace(PRESETS["classic"], embedding=embedding, hidden=hidden, layers=layers)
     except UserError:

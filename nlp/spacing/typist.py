@@ -3,6 +3,7 @@
 import numpy as np
 
 from nlp.spacing.characters import BEGIN, to_codes
+from nlp.spacing.gaps import previous
 
 # People do not slip at random. They join dependent nouns and auxiliaries to the word before (할수, 하는거),
 # join 안, 못 and numerals to the word after (안돼, 한번), and cut off particles and 하다 (공부 했다).
@@ -24,7 +25,7 @@ def typed_spaces(codes: np.ndarray, spaces: np.ndarray, rng: np.random.Generator
     false = np.select([silent | habitual | (slips < 0.5), slips < 0.96], [0, (slips - 0.5) ** 2], kept)
     habit = np.where(silent | perfect, 0, habits)[typist]
 
-    joined = np.isin(codes, _JOINED_TO_LEFT) | np.isin(np.roll(codes, 1, axis=1), _JOINED_TO_RIGHT)
+    joined = np.isin(codes, _JOINED_TO_LEFT) | np.isin(previous(codes), _JOINED_TO_RIGHT)
     keeps = kept[typist] * (1 - habit * joined)
     invents = false[typist] + 0.12 * habit * np.isin(codes, _CUT_OFF)
     return rng.random(codes.shape, np.float32) < np.where(spaces, keeps, invents)

@@ -87,3 +87,15 @@ def test_divergence_is_named_and_other_data_cannot_resume_the_run(tmp_path):
         fit(replace(JOB, loss=lambda model, batch: JOB.loss(model, batch) / 0), tmp_path, schedule())
     with pytest.raises(UserError, match=r"other settings \(data\)"):
         fit(replace(JOB, identity={"data": 2}), tmp_path, schedule(resume=True))
+
+
+def test_a_long_epoch_leaves_a_checkpoint_while_it_runs(tmp_path):
+    seen = []
+    fit(
+        JOB,
+        tmp_path,
+        schedule(epochs=1, save_every_seconds=0),
+        on_record=lambda record: record["step"] > 1 and seen.append(weights(tmp_path / "latest")),
+    )
+    assert len(seen[0]) == 3
+    assert not (tmp_path / "latest").exists()

@@ -2,10 +2,11 @@ import json
 import os
 import subprocess
 import sys
+import time
 
 import pytest
 
-from tests.serving import ROOT
+from tests.serving import MALNUN, ROOT
 
 TYPED, SPACED = "나는학교에간다\r\n\r\n\t밥을먹었다", "나는 학교에 간다\r\n\r\n\t밥을 먹었다"
 
@@ -72,3 +73,12 @@ def test_spacing_on_a_cpu_imports_no_heavy_library_once_its_graph_is_cached(spac
     loaded = subprocess.check_output([sys.executable, "-c", script], cwd=ROOT, text=True).split()
     assert "onnxruntime" in loaded
     assert not {"torch", "transformers", "jpype", "gradio", "pandas"} & set(loaded)
+
+
+def test_a_pipe_that_delivers_half_a_character_is_still_utf_8(spacer):
+    data = TYPED.encode()
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "bufsize": 0}
+    with subprocess.Popen([*MALNUN, "spacing", "apply"], cwd=ROOT, **pipes) as process:
+        process.stdin.write(data[:4])
+        time.sleep(2)
+        assert process.communicate(data[4:])[0].decode() == SPACED

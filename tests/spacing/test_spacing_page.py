@@ -165,3 +165,14 @@ def test_a_bad_request_gets_400_and_its_cause(server, body, message):
     response = httpx.post(f"{server.url}/spacing", content=json.dumps(body))
     assert response.status_code == 400
     assert message in response.json()["error"]
+
+
+def test_a_long_result_is_drawn_to_its_end_as_it_is_scrolled(page):
+    type_in(page, "나는학교에간다." * 500 + "끝")
+    expect(page.locator(RESULT)).to_contain_text("학교에")
+    page.wait_for_function(
+        "(selector) => { const r = document.querySelector(selector); r.scrollTop = 1e6;"
+        " return r.textContent.endsWith('끝') }",
+        arg=RESULT,
+    )
+    assert page.locator(f"{RESULT} .cell").count() == 4001

@@ -2,6 +2,7 @@ import gzip
 import json
 import lzma
 import random
+import re
 import signal
 import socket
 import subprocess
@@ -76,6 +77,7 @@ def test_the_classic_preset_is_the_tutorial_network(sentences, tutorial, tmp_pat
         ("a.txt.gz", lambda lines: gzip.compress("\n".join(lines).encode())),
         ("a.TXT.XZ", lambda lines: lzma.compress("\r\n\r\n".join(lines).encode("cp949"))),
         ("a.tsv", lambda lines: labelled(lines).encode()),
+        ("a.csv", lambda lines: re.sub(r"(.)\t(.)", r'"\1";"\2"', labelled(lines)).encode("cp949")),
         (
             "a.tsv",
             lambda lines: f"말뭉치\n글자\tlabel\n{labelled(lines)}".replace("\n", "\r\n").encode("utf-16"),
@@ -94,6 +96,7 @@ def test_every_form_of_a_corpus_gives_the_same_sentences(sentences, tmp_path, na
         ("같은 줄\n같은 줄\n", "two different lines"),
         ("공백없음\n여기도없음\n", "no spaces"),
         ("가\t0\n나\t1\n다\t7\n", "Line 3 of bad.txt"),
+        ("가\tNaN\n나\t1\n다\t0\n", "Line 1 of bad.txt"),
     ],
 )
 def test_a_useless_corpus_is_refused_before_anything_is_written(tmp_path, text, message):

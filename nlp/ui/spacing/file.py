@@ -54,11 +54,13 @@ def build(shell: Shell, controls: Controls) -> None:
         return spaced[:_PREVIEW_CHARACTERS], gr.update(value=str(out), interactive=True)
 
     inputs = [upload, controls.mode, controls.threshold, controls.words, controls.model, shell.language]
-    upload.upload(
+    finished = upload.upload(
         space_file,
         inputs,
         [preview, download],
         show_progress_on=preview,
         concurrency_limit=2,
         api_visibility="private",
-    ).then(lambda: None, None, upload, queue=False, api_visibility="private")
+    )
+    for outcome in (finished.success, finished.failure):  # Makes room for the next file.
+        outcome(lambda: None, None, upload, queue=False, api_visibility="private")

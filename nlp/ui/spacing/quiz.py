@@ -1,5 +1,7 @@
 """The view that hides a correct text's spaces from the model and marks its answers."""
 
+from typing import Any
+
 import gradio as gr
 
 from nlp.spacing.gaps import find_gaps
@@ -30,6 +32,6 @@ def build(shell: Shell, controls: Controls) -> None:
         elem_id="spacing-quiz-text",
     )
     result = view("spacing", mark(sample, 0.5, "", None), elem_id="spacing-quiz-result")
-    inputs = [text, controls.threshold, controls.words, controls.model]
+    inputs: list[Any] = [text, controls.threshold, controls.words, controls.model]
     live([control.change for control in inputs], mark, inputs, result)
     inside.build(shell, controls, result, text, without_spaces)

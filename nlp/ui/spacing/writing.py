@@ -1,5 +1,7 @@
 """The view in which the spacing follows the typing."""
 
+from typing import Any
+
 import gradio as gr
 
 from nlp.spacing.rules import Mode
@@ -28,6 +30,6 @@ def build(shell: Shell, controls: Controls) -> None:
     )
     example_buttons({f"{sample[:7]}…": [sample] for sample in samples}, [text])
     result = view("spacing", space(samples[0], "fix", "", None), elem_id="spacing-result")
-    inputs = [text, controls.mode, controls.words, controls.model]
+    inputs: list[Any] = [text, controls.mode, controls.words, controls.model]
     live([control.change for control in inputs], space, inputs, result)
     inside.build(shell, controls, result, text)
