@@ -1,8 +1,6 @@
 """The page: a header, one tab a task, and the limits."""
 
 import json
-from importlib import import_module
-from importlib.util import find_spec
 from pathlib import Path
 from typing import cast
 
@@ -11,6 +9,7 @@ from gradio.i18n import I18nData
 
 from nlp.core.device import describe_device
 from nlp.core.limits import Limits
+from nlp.ui import compare, qa, spacing, vectors
 from nlp.ui.access import Access
 from nlp.ui.language import both, say
 from nlp.ui.library import Library
@@ -18,7 +17,7 @@ from nlp.ui.shell import Shell
 from nlp.ui.views import drawn, live, note, view
 
 # Each is a package with a TITLE and a `build(shell)`.
-TABS = ("spacing", "vectors", "qa", "compare")
+TABS = {"spacing": spacing, "vectors": vectors, "qa": qa, "compare": compare}
 
 
 def build_page(access: Access, limits: Limits, library: Library) -> Shell:
@@ -26,10 +25,7 @@ def build_page(access: Access, limits: Limits, library: Library) -> Shell:
         shell = Shell(blocks, access, limits, library, gr.Textbox("en", visible=False))
         header = _header(shell)
         with gr.Tabs(elem_id="tasks"):
-            for name in TABS:
-                if not find_spec(f"nlp.ui.{name}") or not hasattr(import_module(f"nlp.ui.{name}"), "build"):
-                    continue
-                tab = import_module(f"nlp.ui.{name}")
+            for name, tab in TABS.items():
                 with gr.Tab(tab.TITLE, id=name, elem_id=name):
                     tab.build(shell)
         note(
