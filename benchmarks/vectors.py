@@ -42,6 +42,7 @@ okt = Okt()
 Word2Vec([okt.morphs(line, stem=True) for line in open(text, encoding="utf-8")], **options).wv.save(out)
 """
 
+SINCE_CLICK = "() => new Promise(done => requestAnimationFrame(() => done(performance.now() - window.since)))"
 # Counts the animation frames in which the map was repainted.
 COUNT_FRAMES = """async () => {
   const pen = document.querySelector("#vectors .points canvas").getContext("2d"), clear = pen.clearRect;
@@ -224,8 +225,7 @@ def page(data: Path) -> None:
             )
             control.click()
             tab.locator(shown).first.wait_for(state="attached")
-            painted = "() => new Promise(done => requestAnimationFrame(() => done(performance.now() - window.since)))"
-            return f"{tab.evaluate(painted) / 1000:.2f}"
+            return f"{tab.evaluate(SINCE_CLICK) / 1000:.2f}"
 
         def option(dropdown: str, name: str) -> object:
             tab.locator(f"#{dropdown} input").click()

@@ -21,7 +21,7 @@ export function epochsSection({ task, names, epochs, context, data }) {
     lineChart(
       [{ kind: "side-a", points: baseline }, { kind: "side-b", points, dots: true }],
       { title: t("Epoch"), format: String, whole: true },
-      { title: t(label), format: (value) => score(value, unit).replace(/\.0+%/, "%") }),
+      { title: t(label), format: (value) => score(value, unit).replace(/\.?0+%/, "%") }),
     legend([[badge("A"), names[0]], [badge("B"), names[1]]]),
     el("div", { class: "epoch-rows" }, epochs.map(({ epoch, estimate }, n) =>
       el("div", { class: "epoch-row" },

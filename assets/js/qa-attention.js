@@ -70,7 +70,7 @@ export function attentionLens() {
       key.replaceChildren(
         legend([
           [scale(percent(most), "strong"), t("share of the word's attention")],
-          ["", t("{share} goes to the passage, and the rest to the question and its markers.", { share: percent(sum(values), 0) })],
+          ["", sum(values) < 0.995 && t("{share} goes to the passage, and the rest to the question and its markers.", { share: percent(sum(values), 0) })],
         ]),
       );
     }

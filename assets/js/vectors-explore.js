@@ -97,7 +97,7 @@ export function mount(root, { server }) {
     else if (answer.error) notice.innerHTML = answer.error; // Escaped by the server.
     else if (answer.unknown) {
       const swap = (word) => fill(typed[kind].map((value) => value.normalize().replace(answer.unknown, () => word)));
-      notice.append(el("p", {}, t('"{word}" is not in the vocabulary.', { word: answer.unknown })),
+      notice.append(el("p", {}, t("\"{word}\" is not in the vocabulary.", { word: answer.unknown })),
         el("div", { class: "tries" }, answer.suggestions.map((word) => el("button", { class: "chip", onclick: () => swap(word) }, word))));
     }
   }

@@ -27,14 +27,15 @@ function neighbours(answer, colours) {
 function atlas(answer, colours) {
   const { words, points, regions, regionNames, query, results } = answer;
   const scores = new Map([...query.map((word) => [word, 1]), ...results.map(({ word, score }) => [word, score])]);
+  const crowded = words.length > 200;
   const marks = words.map((word, at) => {
     const point = points[at], score = scores.get(word);
-    if (score === undefined) return { word, point, colour: colours.faded(colours.categories[regions[at]], 0.6), size: scores.size ? 9 : 6, type: 14, rank: -2 };
+    if (score === undefined) return { word, point, colour: colours.faded(colours.categories[regions[at]], crowded ? 0.65 : 1), size: crowded && !scores.size ? 6 : 10, type: crowded ? 14 : 16, rank: -2 };
     const look = word === query[0] ? { size: 18, type: 22, always: true } : { size: 10, type: 16 };
     return { word, point, colour: colours.ink, strong: true, tip: cosine(word, score), rank: score, ...look };
   }).sort((a, b) => b.rank - a.rank);
   const legend = regionNames.map((names, region) => [swatch(colours.categories[region]), `${names.slice(0, 2).join(", ")}…`]);
-  return { marks, titles: titles(answer), legend, focus: query.length ? marks[0].point : null };
+  return { marks, titles: titles(answer), legend, focus: crowded && query.length ? marks[0].point : null };
 }
 
 function analogy(answer, colours) {

@@ -64,9 +64,10 @@ export function networkPanel({ words }, run, onWord) {
     if (!before) return;
     // The full softmax moves every output row a little, so an outline's strength shows how much.
     const moves = words.map((_, word) => rowMove(before, weights, word, dim)), most = Math.max(...moves);
+    const least = moves.every(Boolean) ? 0.1 : 0.5;
     moves.forEach((move, word) => {
       if (!move) return;
-      Object.assign(pen, { strokeStyle: colours.changed, lineWidth: 2.5, globalAlpha: move / most });
+      Object.assign(pen, { strokeStyle: colours.changed, lineWidth: 2.5, globalAlpha: least + (1 - least) * (move / most) });
       pen.strokeRect(x + 1, TOP + word * rowHeight + 1, columns.matrix - 3, rowHeight - 3);
     });
     pen.globalAlpha = 1;

@@ -6,7 +6,8 @@ import { lossPanel } from "./vectors-loss.js";
 
 export function mount(root) {
   const status = el("p", { role: "status" }), bar = el("progress", { max: 1 }), loss = lossPanel(130);
-  return ({ lines, done, epochs, curve, seconds, words, early }) => {
+  return ({ file, lines, done, epochs, curve, seconds, words, early }) => {
+    if (file) return root.replaceChildren(el("p", { role: "status" }, t("Ready to train on {file}.", { file })));
     root.replaceChildren(status, bar, loss.canvas);
     const values = { lines: lines.toLocaleString("en"), words: words?.toLocaleString("en"), seconds: seconds.toFixed(1), share: percent(done, 0) };
     if (words) {

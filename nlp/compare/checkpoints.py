@@ -69,7 +69,7 @@ class Checkpoint:
         return max((time for *_, time in self.stamp()), default=0)
 
     def run_folder(self) -> Path:
-        return self.path.parent.parent if self.path.parent.name == runs.EPOCHS else self.path
+        return _run_folder(self.path)
 
     def epochs(self) -> dict[int, "Checkpoint"]:
         """The checkpoints of this one's run: `epochs/001` and so on, or files named as `epoch_1.pth` is."""
@@ -224,4 +224,10 @@ def _unzipped(archive: Path, megabytes: int | None) -> Checkpoint:
 
 def _short_name(path: Path) -> str:
     """A report is sent to others, so a name holds no folder above the run's own."""
-    return "/".join(path.parts[-3:]) if path.parent.name == runs.EPOCHS else path.name
+    return path.relative_to(_run_folder(path).parent).as_posix()
+
+
+def _run_folder(path: Path) -> Path:
+    if path.parent.name == runs.EPOCHS:
+        return path.parent.parent
+    return path.parent if path.name == runs.LATEST and (path.parent / runs.STATE).exists() else path

@@ -88,9 +88,10 @@ def gains(a: Tallies, b: Tallies) -> np.ndarray:
 
 def answer(spacer: Spacer, text: str, context: str) -> Json:
     result = spacer.apply(text)
+    pieces = (text[start:end] for start, end in pairwise([*result.offsets, len(text)]))
     return {
         "text": result.text,
-        "characters": [text[start:end].rstrip() for start, end in pairwise([*result.offsets, len(text)])],
+        "characters": [piece.rstrip() + "\n" * ("\n" in piece) for piece in pieces],
         "probabilities": [round(probability, 4) for probability in result.probabilities],
         "spaced": result.spaced,
     }

@@ -14,6 +14,7 @@ from nlp.compare.checkpoints import Checkpoint, Stamp
 from nlp.compare.rounding import SUFFIX
 from nlp.core.errors import UserError
 from nlp.core.limits import MEGABYTE
+from nlp.core.runs import EPOCHS
 
 Model = TypeVar("Model")
 Loader = Callable[[Any, str], Model]  # A task's `load`.
@@ -49,7 +50,7 @@ class Library:
     def newest(self, task: str) -> str | None:
         """The run or file that was written last, of those listed beside the bundled model."""
         listed = [each for each in (self._found | self._added).values() if each.task == task]
-        runs = [each for each in listed if each.path == each.run_folder() and each.path.exists()]
+        runs = [each for each in listed if each.path.parent.name != EPOCHS and each.path.exists()]
         return max(runs, key=Checkpoint.written).name if runs else None
 
     def checkpoint(self, task: str, name: str | None = None) -> Checkpoint:

@@ -3,6 +3,7 @@
 import numpy as np
 from numba import njit
 
+from nlp.vectors.settings import RANGES
 from nlp.vectors.simd import add, dot, prefetch, put
 
 _compiled = njit(cache=True, nogil=True, error_model="numpy")
@@ -11,6 +12,7 @@ _compiled = njit(cache=True, nogil=True, error_model="numpy")
 _EDGE, _PER_UNIT = np.float32(8), np.float32(64)
 _SCORES = (np.arange(1025) - 512) / 64
 _TABLE = np.stack([1 / (1 + np.exp(-_SCORES)), np.logaddexp(0, _SCORES)], axis=1).astype(np.float32)
+_WIDEST_CONTEXT = 2 * int(RANGES["window"][1])
 _HIDDEN, _BACK = 0, 1  # The rows of `scratch`.
 
 
@@ -43,7 +45,7 @@ def word2vec(
     CBOW predicts once, from the window's mean. Skip-gram predicts from each word in turn, and they share
     the noise words, whose vectors are then already in the cache. Returns the summed loss and its count.
     """
-    context = np.empty(2 * reach.max(), np.int32)
+    context = np.empty(_WIDEST_CONTEXT, np.int32)
     rows = np.empty(noise.shape[1] + 1, np.int32)
     steps = np.empty(len(rows), np.float32)
     total, predictions = 0.0, 0

@@ -55,8 +55,9 @@ def read_test(path: str | Path) -> tuple[list[RatedPair], list[Analogy]]:
         cells = [cell.strip() for cell in next(csv.reader([text], delimiter=separator), []) if cell.strip()]
         if not cells or text[0] in "#:":
             continue
-        if len(cells) == 3 and re.fullmatch(r"[-+]?\d*[.,]?\d+", cells[2]):
-            pairs.append((cells[0], cells[1], float(cells[2].replace(",", "."))))
+        rating = unicodedata.normalize("NFKC", cells[-1]).replace(",", ".")
+        if len(cells) == 3 and re.fullmatch(r"[-+]?\d*\.?\d+([eE][-+]?\d{1,2})?", rating):
+            pairs.append((cells[0], cells[1], float(rating)))
         elif len(cells) == 4 and not pairs:
             analogies.append((cells[0], cells[1], cells[2], cells[3]))
         else:

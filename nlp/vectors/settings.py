@@ -62,7 +62,7 @@ class Settings:
     def sized(self, tokens: int) -> "Settings":
         """Fill in what the user left open, for a corpus of this many tokens."""
         small, medium = tokens < 20_000, tokens < 500_000
-        passes = max(5, 20_000 / max(tokens, 1) ** 0.55) * (3 if self.method == "glove" else 1)
+        passes = max(5, 3000 / max(tokens, 1) ** 0.5) * (3 if self.method == "glove" else 1)
         return replace(
             self,
             dim=self.dim or (16 if small else 50 if medium else 100),

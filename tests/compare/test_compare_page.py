@@ -102,14 +102,12 @@ def test_the_owner_drops_a_zip_and_reads_what_broke(visit, lab, zipped, run):
     shows(page, ".hero", "새 모델")
     shows(page, ".gap-between strong", f"−{-100 * expected.difference:.2f}")
 
-    requests = []
-    page.on("request", lambda request: requests.append(request.url))
-    page.locator("tr.slice", has_text="Digits").click()
+    # The list is read in the same turn as the click, which leaves no time to ask the server.
+    click = "(row) => (row.click(), document.querySelector('.changes.worse h4').textContent)"
     digits = next(each for each in expected.slices if each.label == "Digits")
-    expect(page.locator(".changes.worse h4")).to_have_text(f"▼ B broke {digits.broken}")
+    assert page.locator("tr.slice", has_text="Digits").evaluate(click) == f"▼ B broke {digits.broken}"
     page.locator(".examples-changed select").select_option(index=0)
     expect(page.locator(".changes.worse h4")).to_have_text(f"▼ B broke {expected.slices[0].broken}")
-    assert requests == []
 
     with page.expect_download() as download:
         page.get_by_role("button", name="Save the report").click()

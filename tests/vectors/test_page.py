@@ -16,19 +16,18 @@ from nlp.vectors.settings import Settings
 from tests.vectors.corpora import topical_lines
 
 MARKUP = "<img/src=x/onerror=alert(1)>"
-PATIENT = {"timeout": 60_000}
 
 
 def watching(page):
     page.get_by_role("tab", name="Word vectors").click()
-    page.locator(".transport").wait_for(**PATIENT)
+    page.locator(".transport").wait_for()
     return page
 
 
 def exploring(page):
     page.get_by_role("tab", name="Word vectors").click()
     page.get_by_role("tab", name="Explore").click()
-    page.locator("#vectors .plot .textpoint").first.wait_for(state="attached", **PATIENT)
+    page.locator("#vectors .plot .textpoint").first.wait_for(state="attached")
     return page
 
 
@@ -88,15 +87,15 @@ def test_play_pause_reset_and_scrubbing_back(page):
     assert picture(page, "network") == start
     page.locator(".transport select").select_option("fast")
     page.get_by_role("button", name="Play").click()
-    expect(clock).to_have_text("Step 2,800 of 2,800", **PATIENT)
+    expect(clock).to_have_text("Step 2,800 of 2,800")
     expect(page.get_by_role("button", name="Play")).to_be_visible()
 
 
 def test_two_methods_side_by_side_both_feed_the_word_pointed_at(page):
     pick(watching(page), "vectors-preset", "40 film reviews")
-    expect(page.locator(".points .legend")).to_contain_text("Horror", **PATIENT)
+    expect(page.locator(".points .legend")).to_contain_text("Horror")
     pick(page, "vectors-second", "GloVe")
-    page.locator(".counts canvas").wait_for(**PATIENT)
+    page.locator(".counts canvas").wait_for()
     before = {card: picture(page, card) for card in ("network", "points", "counts")}
     page.locator(".network canvas").first.hover(position={"x": 5, "y": 34})
     expect(page.locator(".story")).to_contain_text(["Near 배우 the network expects"] * 2)
@@ -105,10 +104,11 @@ def test_two_methods_side_by_side_both_feed_the_word_pointed_at(page):
 
 
 def test_bad_input_is_explained_and_the_last_run_stays(page):
-    watching(page).get_by_role("button", name="Your own text, and settings").click()
+    pick(watching(page), "vectors-preset", "Your own text")
     text, problem = page.locator("#vectors-text textarea"), page.locator("#vectors-watch .problem")
+    expect(text).to_be_focused()
     text.fill(f"{MARKUP}|apple")
-    expect(page.locator(".sentence .input")).to_have_text(MARKUP, **PATIENT)
+    expect(page.locator(".sentence .input")).to_have_text(MARKUP)
     for box, typed, message in [
         (text, "eat|apple\neat|", 'Line 2: "eat|" is not a pair'),
         (text, "", "The corpus is empty"),
@@ -116,6 +116,7 @@ def test_bad_input_is_explained_and_the_last_run_stays(page):
     ]:
         box.fill(typed)
         expect(problem).to_contain_text(message)
+        expect(problem).to_be_in_viewport()
         expect(page.locator(".sentence .input")).to_have_text(MARKUP)
     page.locator("#vectors-watch-rate input").fill("900")
     text.fill(presets.preset("pairs").text)
@@ -129,7 +130,7 @@ def test_every_kind_of_question_is_answered_and_drawn(page):
     model, box = vectors.load(), exploring(page).locator("#vectors .boxes input").first
     listed = page.locator("#vectors .result li span:first-child")
     box.fill("맛있어요")
-    expect(listed).to_have_text([each.word for each in model.similar("맛있다").results], **PATIENT)
+    expect(listed).to_have_text([each.word for each in model.similar("맛있다").results])
     expect(page.locator("#vectors .result")).to_contain_text("맛있어요 → 맛있다")
     box.fill("에니메이숀")
     page.locator("#vectors .notice").get_by_role("button", name="애니메이션").click()
@@ -144,12 +145,12 @@ def test_every_kind_of_question_is_answered_and_drawn(page):
     expect(page.locator("#vectors .plot .xtick").first).to_have_text("← 최악")
     page.get_by_role("button", name="Neighbours").click()
     page.get_by_role("button", name="3D").click()
-    expect(page.locator("#vectors .plot canvas").first).to_be_visible(**PATIENT)
+    expect(page.locator("#vectors .plot canvas").first).to_be_visible()
 
 
 def test_the_whole_map_keeps_its_labels_apart_and_shows_more_on_zooming(page):
     exploring(page).get_by_role("button", name="Whole map").click()
-    expect(page.locator("#vectors .plot .point")).to_have_count(700, **PATIENT)
+    expect(page.locator("#vectors .plot .point")).to_have_count(700)
     boxes = page.locator("#vectors .plot .textpoint text").evaluate_all(
         "texts => texts.filter(text => text.textContent).map(text => text.getBoundingClientRect().toJSON())"
     )
@@ -173,19 +174,18 @@ def test_a_visitor_trains_on_a_table_stops_explores_and_downloads(open_page, gua
     page.get_by_role("button", name="Train on your own text").click()
     status = page.locator("#vectors-progress")
     page.locator("#vectors-start").click()
-    expect(status).to_contain_text("The corpus is empty", **PATIENT)
+    expect(status).to_contain_text("The corpus is empty")
 
-    with page.expect_response(lambda response: "queue/data" in response.url) as taken:
-        page.locator("#vectors-upload input[type=file]").set_input_files(tmp_path / "mine.csv")
-    taken.value.finished()
+    page.locator("#vectors-upload input[type=file]").set_input_files(tmp_path / "mine.csv")
+    expect(status).to_contain_text("Ready to train on mine.csv")
     panel = page.locator("#vectors-train")
     panel.get_by_role("button", name="Training settings").click()
     panel.get_by_label("Words", exact=True).check()
     panel.get_by_label("Epochs").fill("100000")
     page.locator("#vectors-start").click()
-    expect(status).to_contain_text("Training: ", **PATIENT)
+    expect(status).to_contain_text("Training: ")
     page.locator("#vectors-stop").click()
-    expect(status).to_contain_text("Stopped early, with vectors for 40 words", **PATIENT)
+    expect(status).to_contain_text("Stopped early, with vectors for 40 words")
     expect(page.locator("#vectors .source")).to_contain_text("Your run")
     assert not list(guarded_server.folder.rglob("mine.csv"))
 
@@ -213,17 +213,17 @@ def test_the_owners_uploaded_vectors_are_drawn_as_text(page, tmp_path):
     with page.expect_file_chooser() as chooser:
         page.locator("#vectors-models").get_by_role("button", name="Upload a checkpoint").click()
     chooser.value.set_files(tmp_path / "two.txt")
-    expect(page.locator("#vectors .plot .textpoint")).to_have_text([MARKUP, "<b>a</b>"], **PATIENT)
+    expect(page.locator("#vectors .plot .textpoint")).to_have_text([MARKUP, "<b>a</b>"])
     assert page.locator("#vectors .view img").count() == 0
 
 
 def test_both_views_fit_a_phone_in_korean(open_page, server):
     page = open_page(server.url, locale="ko-KR", viewport={"width": 390, "height": 800})
     page.get_by_role("tab", name="단어 벡터").click()
-    page.get_by_role("button", name="재생").wait_for(**PATIENT)
+    page.get_by_role("button", name="재생").wait_for()
     assert page.evaluate("document.documentElement.scrollWidth") == 390
     page.get_by_role("tab", name="탐색").click()
-    expect(page.locator("#vectors .plot .xtitle")).to_contain_text("주성분 1", **PATIENT)
+    expect(page.locator("#vectors .plot .xtitle")).to_contain_text("주성분 1")
     assert page.evaluate("document.documentElement.scrollWidth") == 390
 
 

@@ -1,6 +1,7 @@
-"""Step 2: python models/recipes/qa/pretrain.py WORK OUT MINUTES
+"""Step 2: python models/recipes/qa/pretrain.py WORK OUT MINUTES [START]
 
 A small network over fixed word vectors learns from made-up questions, with real ones mixed in.
+START is an earlier result to carry on from, with longer passages.
 """
 
 from __future__ import annotations
@@ -39,19 +40,23 @@ def real_questions(work: Path) -> list[Real]:
     return found
 
 
-def main(work: Path, out: Path, minutes: float) -> None:
+def main(work: Path, out: Path, minutes: float, start: Path | None = None) -> None:
     checkpoint.require_unused(out)
-    torch.manual_seed(0)
-    random.seed(0)
+    torch.manual_seed(int(bool(start)))
+    random.seed(int(bool(start)))
     gc.disable()
     corpus = Corpus(sorted((work / "corpus").glob("*.xz")))
     vocabulary = corpus.vocabulary
     counts = len(vocabulary.words), len(vocabulary.letters), len(vocabulary.tags)
     network = SpanNetwork(Sizes(*counts))
     vectors = network.embedding.words.requires_grad_(False).weight
-    vectors.copy_(count_vectors(corpus, network.sizes.width) * 3)
+    if start:
+        network.load_state_dict({k: torch.from_numpy(t) for k, t in checkpoint.read_tensors(start).items()})
+    else:
+        vectors.copy_(count_vectors(corpus, network.sizes.width) * 3)
     synonyms = nearest_words(vectors).numpy()
-    exercises = Exercises(corpus, real_questions(work), synonyms, batch=32, length=144, real_share=0.06)
+    length, real_share = (176, 0.03) if start else (144, 0.06)
+    exercises = Exercises(corpus, real_questions(work), synonyms, 32, length, real_share)
     gc.freeze()  # Or every collection would walk the corpus's million strings.
     gc.enable()
     for module in network.modules():
@@ -105,4 +110,4 @@ def main(work: Path, out: Path, minutes: float) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), Path(sys.argv[2]), float(sys.argv[3]))
+    main(Path(sys.argv[1]), Path(sys.argv[2]), float(sys.argv[3]), *map(Path, sys.argv[4:]))

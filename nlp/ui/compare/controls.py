@@ -45,12 +45,12 @@ class Controls:
             b = _dropdown("b", first + SUFFIX, tr("B: the new model"))
             data = _dropdown("data", PROBE, tr("Data"))
         with gr.Row(elem_id="compare-sources"):
-            swap = gr.Button(tr("Swap A and B"), size="sm", scale=0, min_width=140, elem_id="compare-swap")
+            swap = gr.Button(tr("Swap A and B"), size="sm", scale=0, min_width=130, elem_id="compare-swap")
             reference = gr.Textbox(
                 placeholder=tr("B from a path or a Hub name ↵"),
                 container=False,
                 max_lines=1,
-                min_width=230,
+                min_width=200,
                 elem_id="compare-path",
                 elem_classes="owner-only",
             )
@@ -152,5 +152,5 @@ def _dropdown(name: str, value: str, label: Any) -> gr.Dropdown:
 
 def _drop_zone(name: str, label: Any, *classes: str) -> gr.File:
     return gr.File(
-        label=label, min_width=230, elem_id=f"compare-{name}", elem_classes=["drop-zone", *classes]
+        label=label, min_width=170, elem_id=f"compare-{name}", elem_classes=["drop-zone", *classes]
     )

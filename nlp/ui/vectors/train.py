@@ -68,10 +68,10 @@ def build(shell: Shell, models: Models) -> gr.Textbox:
     # A file is read at once and deleted. Its text stays with the session, for training again.
     held = gr.State(None, time_to_live=1800)
 
-    def hold(file: str | None) -> tuple[str, bytes]:
+    def hold(file: str | None) -> tuple[tuple[str, bytes], str]:
         with toast_errors(), taken(file) as path:
             shell.limits.check_upload(path)
-            return path.name, path.read_bytes()
+            return (path.name, path.read_bytes()), to_view({"file": path.name})
 
     def run(request: gr.Request, *values: Any) -> Iterator[dict]:
         pasted, file, column_name, method, spaced, *chosen = values
@@ -104,7 +104,7 @@ def build(shell: Shell, models: Models) -> gr.Textbox:
         size = f"{path.stat().st_size / 1000:,.0f} kB"
         return gr.update(value=str(path), label=f"↓ {path.name} ({size})", interactive=True)
 
-    upload.upload(hold, upload, held, api_visibility="private")
+    upload.upload(hold, upload, [held, status], show_progress="hidden", api_visibility="private")
     live([upload.clear], lambda: None, None, held)
     start.click(
         run,

@@ -21,6 +21,10 @@ _PRESETS = [
     (tr("Pairs: eat, drink, ride"), "pairs"),
     (tr("Pairs: king and queen"), "royal"),
 ]
+_SHOW_TEXT_BOX = """() => {
+    document.querySelector("#vectors-watch-settings > button:not(.open)")?.click();
+    setTimeout(() => document.querySelector("#vectors-text textarea")?.focus(), 200);
+}"""
 
 
 def build(shell: Shell) -> None:
@@ -60,7 +64,7 @@ def build(shell: Shell) -> None:
         ]
 
     with gr.Row(elem_classes="vectors-choices"):
-        example = fields.choice(_PRESETS, tr("Text"), "vectors-preset")
+        example = fields.choice([*_PRESETS, (tr("Your own text"), "own")], tr("Text"), "vectors-preset")
         first = fields.choice(fields.VARIANTS, tr("Method"), "vectors-first")
         second = fields.choice(
             [(tr("Nothing"), "none"), *fields.VARIANTS], tr("Side by side with"), "vectors-second"
@@ -80,7 +84,10 @@ def build(shell: Shell) -> None:
     stage.value = to_view(opening)
     live([control.change for control in controls.values()], check, list(controls.values()), stage)
     texts = to_view({name: preset(name).text for _, name in _PRESETS})
-    example.input(None, example, text, js=f"(name) => ({texts})[name]", api_visibility="private")
+    fill = f"(name, typed) => ({texts})[name] ?? (({_SHOW_TEXT_BOX})(), typed)"
+    name_of = f"(typed) => Object.entries({texts}).find(([, text]) => text === typed)?.[0] ?? 'own'"
+    example.input(None, [example, text], text, js=fill, api_visibility="private")
+    text.change(None, text, example, js=name_of, api_visibility="private")
 
     def warm_up() -> None:
         """Importing torch takes longer than training, so it is done while the visitor is on another tab."""
