@@ -1,10 +1,11 @@
-"""Make the bundled spacer:  python -m models.recipes.spacing DATA WORK
+"""Make the bundled spacer:  python -m models.recipes.spacing DATA WORK [STEP...]
 
-DATA holds spacing/train/ and reviews/train.tsv.xz. The result is WORK/final.
+DATA holds spacing/train/ and reviews/train.tsv.xz. The result is WORK/final. The last two steps want a GPU.
 
-1. A first model learns from the edited text.
-2. It picks out the film reviews whose spacing it would not change: casual text, spaced with care.
-3. The final model learns from both.
+first     A first model learns from the edited text.
+reviews   It picks out the film reviews whose spacing it would not change: casual text, spaced with care.
+teacher   A large model learns from both.
+final     The small one learns from both, and from the teacher's probabilities.
 """
 
 import sys
@@ -12,7 +13,7 @@ from pathlib import Path
 
 from nlp import spacing
 from nlp.core.files import read_lines
-from nlp.spacing import Schedule, Settings
+from nlp.spacing import Schedule, Settings, Sizes
 from nlp.spacing.metrics import score
 
 
@@ -22,33 +23,45 @@ def edited_text(data: Path) -> list[Path]:
     return sorted(folder.glob("wiki-*.txt.xz")) + 3 * [folder / "prose.txt.xz", folder / "everyday.txt.xz"]
 
 
-def train_first(data: Path, work: Path) -> None:
-    spacing.train(edited_text(data), work / "first", schedule=Schedule(epochs=1))
+def first(data: Path, work: Path) -> None:
+    spacing.train(edited_text(data), work / "first", schedule=Schedule(epochs=2, minutes=16))
 
 
-def pick_reviews(data: Path, work: Path) -> None:
-    reviews = [row.split("\t")[1] for row in read_lines(data / "reviews" / "train.tsv.xz")][1:]
-    spacer, text = spacing.load(work / "first"), "\n".join(reviews)
+def reviews(data: Path, work: Path) -> None:
+    typed = [row.split("\t")[1] for row in read_lines(data / "reviews" / "train.tsv.xz")][1:]
+    spacer, text = spacing.load(work / "first"), "\n".join(typed)
     fixed = spacer.apply(text).text.split("\n")
     # `fix` trusts a careful writer, so a second look, blind to the typed spaces, finds the likes of 할수.
     blind = spacer.apply(text, "redo", threshold=0.8).text.split("\n")
     careful = [
         review
-        for review, ours, sure in zip(reviews, fixed, blind, strict=True)
+        for review, ours, sure in zip(typed, fixed, blind, strict=True)
         if " " in review and review == ours and score(review, sure).false_spaces == 0
     ]
     (work / "reviews.txt").write_text("\n".join(careful), encoding="utf-8")
 
 
-def train_final(data: Path, work: Path) -> None:
+def teacher(data: Path, work: Path) -> None:
+    spacing.train(
+        [*edited_text(data), work / "reviews.txt"],
+        work / "teacher",
+        sizes=Sizes(embedding=128, bigram=48, trigram=0, mix=512, hidden=384, layers=2, head=512),
+        settings=Settings(768, 96, learning_rate=0.004, table_learning_rate=0.05, dropout=0.1),
+        schedule=Schedule(epochs=12, minutes=6.5, patience=12),
+    )
+
+
+def final(data: Path, work: Path) -> None:
     spacing.train(
         [*edited_text(data), work / "reviews.txt"],
         work / "final",
-        settings=Settings(batch_size=128, max_length=96, table_learning_rate=0.15),
-        schedule=Schedule(epochs=6, minutes=78, patience=6),
+        settings=Settings(1024, 96, learning_rate=0.008, table_learning_rate=0.15, teacher_share=0.8),
+        schedule=Schedule(epochs=16, minutes=6, patience=16),
+        teacher=work / "teacher",
     )
 
 
 if __name__ == "__main__":
-    for step in (train_first, pick_reviews, train_final):
-        step(Path(sys.argv[1]), Path(sys.argv[2]))
+    steps = {step.__name__: step for step in (first, reviews, teacher, final)}
+    for name in sys.argv[3:] or steps:
+        steps[name](Path(sys.argv[1]), Path(sys.argv[2]))

@@ -19,8 +19,24 @@ class Schedule:
 
     def __post_init__(self) -> None:
         require_positive(epochs=self.epochs, minutes=self.minutes, patience=self.patience)
-        if not 0 <= self.seed < 2**31:
-            raise UserError("The seed must be between 0 and 2,147,483,647.")
+        require_seed(self.seed)
+
+
+def require_seed(seed: int) -> None:
+    if not 0 <= seed < 2**31:
+        raise UserError("The seed must be between 0 and 2,147,483,647.")
+
+
+def require_whole(least: int, most: int, **sizes: object) -> None:
+    for name, size in sizes.items():
+        if type(size) is not int or not least <= size <= most:
+            raise UserError(
+                "{name} must be between {least} and {most:,}, not {size}.",
+                name=name.replace("_", " "),
+                least=least,
+                most=most,
+                size=size,
+            )
 
 
 def require_positive(**settings: float | None) -> None:

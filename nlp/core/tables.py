@@ -64,13 +64,27 @@ class Table:
             columns=", ".join(self.columns),
         )
 
+    def named(self, names: Iterable[str]) -> str | None:
+        """The column with the first of these lower-case names that the table has."""
+        return next((column for name in names for column in self.columns if _plain(column) == name), None)
+
     def text_column(self) -> str:
         """The column with the most words, which is the one to read when the user names none."""
+        words = self._words()
+        return self.columns[words.index(max(words))]
+
+    def text_columns(self) -> list[str]:
+        """The two columns with the most words, from left to right."""
+        words = self._words()
+        wordiest = sorted(range(len(words)), key=lambda index: -words[index])[:2]
+        return [self.columns[index] for index in sorted(wordiest) if words[index]]
+
+    def _words(self) -> list[int]:
         words = [0] * len(self.columns)
         for row in islice(self, _SAMPLE_ROWS):
             for index, cell in enumerate(row):
                 words[index] += sum(word[0].isalpha() for word in cell.split())
-        return self.columns[words.index(max(words))]
+        return words
 
     def column(self, column: str | None = None) -> Iterator[str]:
         index = self.index(column or self.text_column())
@@ -79,6 +93,10 @@ class Table:
 
 def is_table(path: str | Path) -> bool:
     return _suffix(path) in SUFFIXES
+
+
+def is_json_lines(path: str | Path) -> bool:
+    return _suffix(path) in (".jsonl", ".ndjson")
 
 
 def read_table(path: str | Path, max_characters: int | None = None) -> Table:
@@ -92,7 +110,7 @@ def read_table(path: str | Path, max_characters: int | None = None) -> Table:
     else:
         if max_characters is not None:
             read_text(path, max_characters)
-        if suffix in (".jsonl", ".ndjson"):
+        if is_json_lines(path):
             keys = list(dict.fromkeys(key for _, record in _records(path) for key in record))
             return Table(name, _require_columns(keys, name), partial(_json_rows, path, keys), 0)
         rows = _delimited(path)

@@ -99,7 +99,7 @@ class _Trainer:
         self.peak_rates = [[group["lr"] for group in each.param_groups] for each in self.optimizers]
         # cuDNN's LSTM may compute in float16 whatever autocast asks for, so CUDA always scales the loss.
         self.scaler = torch.amp.GradScaler("cuda", enabled=self.device.type == "cuda")
-        self.low_precision = _low_precision(self.device)
+        self.low_precision = low_precision(self.device)
         torch.manual_seed(schedule.seed + self.rank + 1)
         self.run = self._restore() if schedule.resume else Run()
         self.wrapped = self.accelerator.prepare_model(self.model, device_placement=False)
@@ -269,7 +269,7 @@ class _Trainer:
         return Run(**state["run"])
 
 
-def _low_precision(device: torch.device) -> torch.dtype | None:
+def low_precision(device: torch.device) -> torch.dtype | None:
     """The 16-bit type that this hardware computes natively. Emulating one is slower than float32."""
     if device.type == "cuda":
         return torch.bfloat16 if torch.cuda.is_bf16_supported(including_emulation=False) else torch.float16

@@ -2,7 +2,7 @@
 
 from dataclasses import asdict, dataclass
 
-from nlp.core.errors import UserError
+from nlp.core.schedule import require_whole
 
 
 @dataclass(frozen=True)
@@ -22,14 +22,7 @@ class Sizes:
         for name, size in asdict(self).items():
             least = int(name in ("embedding", "hidden", "layers") or name.endswith("_buckets"))
             most = 16 if name == "layers" else 2**24 if name.endswith("_buckets") else 4096
-            if type(size) is not int or not least <= size <= most:
-                raise UserError(
-                    "{name} must be between {least} and {most:,}, not {size}.",
-                    name=name,
-                    least=least,
-                    most=most,
-                    size=size,
-                )
+            require_whole(least, most, **{name: size})
 
     def tables(self, characters: int) -> dict[str, tuple[int, int]]:
         """The shape of each embedding table, named after the feature that indexes it."""

@@ -11,8 +11,8 @@ from pathlib import Path
 
 from prepared import stored_analyzer
 
-from nlp import qa
 from nlp.core import checkpoint, runs
+from nlp.core.device import choose_device
 from nlp.core.schedule import Schedule
 from nlp.qa import data
 from nlp.qa.evaluation import calibrate
@@ -24,20 +24,21 @@ def main(work: Path, pretrained: Path, out: Path, minutes: float) -> None:
     checkpoint.require_unused(out)
     examples = data.read([work / "training.json", work / "reworded.json"]).examples
     held, run = data.read(work / "held.json").examples, out.with_name(f"{out.name}-run")
+    analyzer = stored_analyzer(work)
     fine_tune(
-        MorphemeReader(pretrained, "cpu", fast=False, analyzer=stored_analyzer(work)),
+        MorphemeReader(pretrained, choose_device(), fast=False, analyzer=analyzer),
         examples,
         held,
         run,
-        Schedule(epochs=4, minutes=minutes, device="cpu"),
-        batch_size=32,
-        learning_rate=1e-3,
+        Schedule(epochs=4, minutes=minutes),
+        batch_size=96,
+        learning_rate=7e-4,
         origin={"pretraining": checkpoint.read_config(pretrained, "qa")["training"]},
     )
     best, training = MorphemeReader(run, "cpu", fast=False), checkpoint.read_config(run, "qa")["training"]
     with checkpoint.staged(out) as stage:
         write_checkpoint(stage, best.network, best.vocabulary, "int8")
-        stored = qa.load(stage, "cpu")
+        stored = MorphemeReader(stage, choose_device(), fast=False, analyzer=analyzer)
         metrics = calibrate(stored, held)
         sections = {"training": training, "metrics": metrics, "calibration": asdict(stored.calibration)}
         write_checkpoint(stage, best.network, best.vocabulary, "int8", **sections)

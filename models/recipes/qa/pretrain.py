@@ -1,31 +1,37 @@
-"""Step 2: python models/recipes/qa/pretrain.py WORK OUT MINUTES [START]
+"""Step 2: python models/recipes/qa/pretrain.py WORK OUT MINUTES [BATCH_SIZE]
 
-A small network over fixed word vectors learns from made-up questions, with real ones mixed in.
-START is an earlier result to carry on from, with longer passages.
+The network learns from an endless stream of made-up questions, with a few real ones mixed in.
+It wants a GPU, and a dozen cores to make the questions.
 """
 
 from __future__ import annotations
 
 import gc
-import random
+import os
 import sys
 import time
 import unicodedata
+from collections.abc import Iterator
 from pathlib import Path
+from statistics import fmean
 
+import numpy as np
 import torch
 from corpus import Corpus
 from exercises import Exercises, Real
 from muon import StackedMuon
 from prepared import stored_analyzer
+from torch.utils.data import DataLoader, IterableDataset
 from word_vectors import count_vectors, nearest_words
 
 from nlp.core import checkpoint, runs
+from nlp.core.device import choose_device
+from nlp.core.trainer import low_precision
 from nlp.qa import data
 from nlp.qa.model import Sizes, SpanNetwork, span_loss
 from nlp.qa.morpheme_reader import write_checkpoint
 
-RATE = 3e-3
+RATE, LENGTH, REAL_SHARE = 3e-3, 176, 0.006
 
 
 def real_questions(work: Path) -> list[Real]:
@@ -40,69 +46,71 @@ def real_questions(work: Path) -> list[Real]:
     return found
 
 
-def main(work: Path, out: Path, minutes: float, start: Path | None = None) -> None:
+class Batches(IterableDataset):
+    """A loader's workers each make their own exercises: it seeds `random` anew in every one."""
+
+    def __init__(self, exercises: Exercises) -> None:
+        self.exercises = exercises
+
+    def __iter__(self) -> Iterator[tuple[np.ndarray, ...]]:
+        return iter(self.exercises)
+
+
+def main(work: Path, out: Path, minutes: float, batch_size: int = 384) -> None:
     checkpoint.require_unused(out)
-    torch.manual_seed(int(bool(start)))
-    random.seed(int(bool(start)))
+    torch.manual_seed(0)
     gc.disable()
     corpus = Corpus(sorted((work / "corpus").glob("*.xz")))
     vocabulary = corpus.vocabulary
     counts = len(vocabulary.words), len(vocabulary.letters), len(vocabulary.tags)
-    network = SpanNetwork(Sizes(*counts))
-    vectors = network.embedding.words.requires_grad_(False).weight
-    if start:
-        network.load_state_dict({k: torch.from_numpy(t) for k, t in checkpoint.read_tensors(start).items()})
-    else:
-        vectors.copy_(count_vectors(corpus, network.sizes.width) * 3)
-    synonyms = nearest_words(vectors).numpy()
-    length, real_share = (176, 0.03) if start else (144, 0.06)
-    exercises = Exercises(corpus, real_questions(work), synonyms, 32, length, real_share)
+    network = SpanNetwork(Sizes(*counts, width=256, layers=3, heads=8))
+    vectors = network.embedding.words.weight
+    vectors.data.copy_(count_vectors(corpus, network.sizes.width) * 3)
+    synonyms = nearest_words(vectors.data).numpy()
+    exercises = Exercises(corpus, real_questions(work), synonyms, batch_size, LENGTH, REAL_SHARE)
     gc.freeze()  # Or every collection would walk the corpus's million strings.
     gc.enable()
+    workers = max(1, os.cpu_count() * 2 // 3)
+    batches = iter(DataLoader(Batches(exercises), None, num_workers=workers, multiprocessing_context="fork"))
+
+    device = torch.device(choose_device())
+    network.to(device)
     for module in network.modules():
         if isinstance(module, torch.nn.Dropout):
             module.p = 0.0
     inner = [*network.alignments.parameters(), *network.recurrences.parameters()]
     matrices = [p for p in inner if p.ndim == 2 and min(p.shape) >= 32]
-    others = [p for p in network.parameters() if p.requires_grad and all(p is not m for m in matrices)]
-    optimizers = [
-        StackedMuon(matrices, RATE, 0.05),
-        torch.optim.AdamW(others, RATE, weight_decay=0.01, fused=True),
-    ]
+    vectors = network.embedding.words.weight
+    others = [p for p in network.parameters() if all(p is not m for m in [vectors, *matrices])]
+    groups = [{"params": others}, {"params": [vectors], "lr": RATE / 8}]
+    optimizers = [StackedMuon(matrices, RATE, 0.05), torch.optim.AdamW(groups, RATE, weight_decay=0.01)]
+    peaks = [(group, group["lr"]) for optimizer in optimizers for group in optimizer.param_groups]
+    scaler, precision = torch.amp.GradScaler("cuda", 1024, enabled=device.type == "cuda"), low_precision(device)
 
     log, losses, started = [], [], time.monotonic()
-    for step, batch in enumerate(exercises, 1):
-        rows, matches, targets = map(torch.from_numpy, batch)
-        with torch.autocast("cpu", torch.bfloat16, enabled=torch.cpu._is_avx512_bf16_supported()):
+    for step, batch in enumerate(batches, 1):
+        rows, matches, targets = (tensor.to(device) for tensor in batch)
+        with torch.autocast(device.type, precision, enabled=precision is not None):
             loss = span_loss(network(rows.long(), matches), matches[..., 0] > 0, targets)
-        loss.backward()
-        torch.nn.utils.clip_grad_norm_(matrices + others, 1.0)
+        scaler.scale(loss).backward()
         seconds = time.monotonic() - started
         progress = min(seconds / 60 / minutes, 1)
+        for group, peak in peaks:
+            group["lr"] = peak * min(step / 50, 0.02 + (1 - progress) / 0.6, 1)
         for optimizer in optimizers:
-            for group in optimizer.param_groups:
-                group["lr"] = RATE * min(step / 50, 0.05 + (1 - progress) / 0.6, 1)
-            optimizer.step()
+            scaler.unscale_(optimizer)
+        torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)
+        for optimizer in optimizers:
+            scaler.step(optimizer)
             optimizer.zero_grad()
+        scaler.update()
         losses.append(loss.item())
-        if progress * 60 >= len(log) + 1:
-            log.append(
-                {
-                    "step": step,
-                    "epoch": 1,
-                    "seconds": round(seconds, 1),
-                    "train_loss": sum(losses) / len(losses),
-                }
-            )
-            print(log[-1], f"{time.process_time():.0f} s of CPU", flush=True)
+        if progress * 30 >= len(log) + 1:
+            log.append({"step": step, "epoch": 1, "seconds": round(seconds), "train_loss": fmean(losses)})
+            print(log[-1], flush=True)
             losses.clear()
+            training = {"minutes": minutes, "exercises": step * batch_size, "morphemes": len(corpus.kind)}
             with checkpoint.staged(out) as stage:
-                training = {
-                    "minutes": minutes,
-                    "steps": step,
-                    "batch_size": 32,
-                    "corpus_morphemes": len(corpus.kind),
-                }
                 write_checkpoint(stage, network, vocabulary, "float16", training=training)
                 runs.write_log(stage, log)
             if progress >= 1:
@@ -110,4 +118,4 @@ def main(work: Path, out: Path, minutes: float, start: Path | None = None) -> No
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), Path(sys.argv[2]), float(sys.argv[3]), *map(Path, sys.argv[4:]))
+    main(Path(sys.argv[1]), Path(sys.argv[2]), float(sys.argv[3]), *map(int, sys.argv[4:]))
