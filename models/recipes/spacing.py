@@ -45,9 +45,9 @@ def teacher(data: Path, work: Path) -> None:
     spacing.train(
         [*edited_text(data), work / "reviews.txt"],
         work / "teacher",
-        sizes=Sizes(embedding=128, bigram=48, trigram=0, mix=512, hidden=384, layers=2, head=512),
+        sizes=Sizes(embedding=128, bigram=48, trigram=0, mix=384, hidden=320, layers=2, head=384),
         settings=Settings(768, 96, learning_rate=0.004, table_learning_rate=0.05, dropout=0.1),
-        schedule=Schedule(epochs=12, minutes=6.5, patience=12),
+        schedule=Schedule(epochs=12, minutes=5, patience=12),
     )
 
 

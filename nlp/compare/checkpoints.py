@@ -146,6 +146,8 @@ def task_of(path: Path) -> str | None:
                     return task
                 case {"architectures": [str(name), *_]} if name.endswith("ForQuestionAnswering"):
                     return "qa"
+                case {"architectures": [str(name), *_]} if name.endswith("ForSequenceClassification"):
+                    return "classify"
         elif path.suffix.lower() in _TORCH_SUFFIXES:
             return "spacing"
         elif match := _VECTOR_FILE.fullmatch(path.name):

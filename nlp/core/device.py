@@ -1,8 +1,12 @@
 """Which device runs the models."""
 
+import gc
 import re
 import shutil
 import sys
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from nlp.core.errors import UserError
@@ -37,6 +41,26 @@ def describe_device(device: str) -> str:
     import torch
 
     return torch.cuda.get_device_name(device)
+
+
+@contextmanager
+def surviving_full_memory() -> Iterator[None]:
+    """Work that runs out of GPU memory fails with a plain message, and gives back what it took."""
+    try:
+        yield
+    except RuntimeError as error:
+        if not isinstance(error, getattr(sys.modules.get("torch"), "OutOfMemoryError", ())):
+            raise
+        traceback.clear_frames(error.__traceback__)  # They hold the tensors.
+        release_memory()
+        raise UserError("The GPU ran out of memory. Try a shorter input or a smaller model.") from None
+
+
+def release_memory() -> None:
+    """A model may be part of a reference cycle, and torch keeps freed GPU memory for itself."""
+    gc.collect()
+    if (torch := sys.modules.get("torch")) and torch.cuda.is_initialized():
+        torch.cuda.empty_cache()
 
 
 def _may_have_gpu() -> bool:

@@ -1,16 +1,16 @@
-"""The one exception that users see."""
+"""What users are told about their input."""
 
 
-class UserError(Exception):
-    """Bad input, told in a plain sentence.
-
-    The template is a literal English format string, so that the page can look up its translation.
-    """
+class Notice:
+    """A plain sentence. The template is a literal English format string, so the page can translate it."""
 
     def __init__(self, template: str, /, **values: object) -> None:
-        super().__init__(template)
         self.template = template
         self.values = values
 
     def __str__(self) -> str:
         return self.template.format(**self.values)
+
+
+class UserError(Notice, Exception):
+    """Bad input: the one exception that users see."""

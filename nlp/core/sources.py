@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from nlp.core.checkpoint import CONFIG, WEIGHTS
+from nlp.core.checkpoint import CONFIG, WEIGHTS, read_json
 from nlp.core.errors import UserError
 from nlp.core.paths import MODELS
 
@@ -31,6 +31,30 @@ def locate(model: str | Path | None, task: str) -> Path:
     ):
         return download(model)
     raise UserError("There is no model {name}: it is not a bundled name, a file or a folder.", name=model)
+
+
+def is_transformer(folder: Path) -> bool:
+    config = read_json(folder, CONFIG) if (folder / CONFIG).is_file() else None
+    return isinstance(config, dict) and "model_type" in config
+
+
+def with_weights(folder: Path, model: str | Path | None) -> Path:
+    """Older Hub models have only torch's format, which transformers opens with weights_only=True."""
+    if folder.parent.name != "snapshots" or Path(str(model)).exists() or any(folder.glob("*.safetensors")):
+        return folder
+    return download(str(model), ["pytorch_model*.bin"])
+
+
+def name_of(folder: Path) -> str:
+    """The Hub's cache keeps a model in models--OWNER--NAME/snapshots/COMMIT."""
+    if folder.parent.name == "snapshots":
+        return folder.parent.parent.name.removeprefix("models--").replace("--", "/")
+    return folder.name
+
+
+def public_name(model: str | Path) -> str:
+    """A card may be published, so it names no folder above the model's own."""
+    return Path(model).name if Path(model).exists() else str(model)
 
 
 def download(name: str, files: list[str] = _HUB_FILES) -> Path:

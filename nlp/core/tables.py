@@ -35,6 +35,9 @@ class Table:
     _header_line: int  # 0 if the file has no header; its columns are then called 1, 2, 3.
 
     def __iter__(self) -> Iterator[list[str]]:
+        return (row for _, row in self.numbered())
+
+    def numbered(self) -> Rows:
         width = len(self.columns)
         for line, cells in _filled(self._rows()):
             if line <= self._header_line or (self._header_line and cells == self.columns):
@@ -48,7 +51,7 @@ class Table:
                     found=len(cells),
                     width=width,
                 )
-            yield cells + [""] * (width - len(cells))
+            yield line, cells + [""] * (width - len(cells))
 
     def index(self, column: str) -> int:
         """Where a column is. Letter case and surrounding spaces do not matter."""

@@ -61,6 +61,7 @@ def train(
     Faulty questions are counted in warnings on this module's logger.
     """
     from nlp.core.runs import check_run_folder
+    from nlp.core.sources import public_name
 
     require_positive(batch_size=batch_size, learning_rate=learning_rate)
     check_run_folder(Path(out), schedule.resume)
@@ -88,28 +89,24 @@ def train(
         schedule,
         batch_size=batch_size,
         learning_rate=learning_rate or reader.learning_rate,
-        origin={"base": _base_name(base), "files": _file_names(source)},
+        origin={"base": public_name(base or "qa"), "files": _file_names(source)},
     )
 
 
 def _open(model: str | Path | None, device: str, to_train: bool) -> Reader:
-    from nlp.core import checkpoint, sources
+    from nlp.core import sources
     from nlp.core.device import choose_device
 
     device = choose_device(device)
     folder = sources.locate(model, "qa")
-    config = checkpoint.read_json(folder, checkpoint.CONFIG) if (folder / checkpoint.CONFIG).is_file() else {}
-    if not isinstance(config, dict) or "model_type" not in config:
+    if not sources.is_transformer(folder):
         from nlp.qa.morpheme_reader import MorphemeReader
 
         return MorphemeReader(folder, device, fast=not to_train)
 
     from nlp.qa.transformer_reader import TransformerReader
 
-    if not Path(str(model)).expanduser().exists() and not any(folder.glob("*.safetensors")):
-        # Older Hub models have only torch's format, which transformers opens with weights_only=True.
-        folder = sources.download(str(model), ["pytorch_model*.bin"])
-    return TransformerReader(folder, device, new_head=to_train)
+    return TransformerReader(sources.with_weights(folder, model), device, new_head=to_train)
 
 
 def _trainable(source: data.Source) -> list[data.Example]:
@@ -117,11 +114,6 @@ def _trainable(source: data.Source) -> list[data.Example]:
     for warning in dataset.warnings():
         logging.getLogger(__name__).warning(warning)
     return [example for example in dataset.examples if example.trainable]
-
-
-def _base_name(base: str | Path | None) -> str:
-    """A card may be published, so it names no folder above the base's own."""
-    return "qa" if base is None else Path(base).name if Path(base).exists() else str(base)
 
 
 def _file_names(source: data.Source) -> str:

@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 import hashlib
-import math
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
-from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +12,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from nlp.core import checkpoint
+from nlp.core import checkpoint, finetuning
 from nlp.core.schedule import Schedule
 from nlp.core.trainer import Job, Metrics, Run, fit
 from nlp.qa.data import Example, mismatched
@@ -80,13 +78,7 @@ def fine_tune(
         "learning_rate": learning_rate,
     }
 
-    @lru_cache(maxsize=2)
-    def batches(epoch: int) -> list[np.ndarray]:
-        """Windows of about the same length go together, which saves most of the padding."""
-        rng = np.random.default_rng([schedule.seed, epoch])
-        order = np.argsort(lengths * rng.uniform(0.85, 1.15, len(lengths)))
-        groups = np.array_split(order, math.ceil(len(order) / batch_size))
-        return [groups[index] for index in rng.permutation(len(groups))]
+    batches = finetuning.similar_lengths(lengths, batch_size, schedule.seed)
 
     def batch(epoch: int, index: int) -> dict[str, Tensor]:
         chosen = [windows[number] for number in batches(epoch)[index]]
@@ -108,7 +100,7 @@ def fine_tune(
 
     job = Job(
         make_model=lambda: reader.network,
-        make_optimizers=lambda network: [_optimizer(network, learning_rate)],
+        make_optimizers=lambda network: [finetuning.optimizer(network, learning_rate)],
         batches_per_epoch=len(batches(0)),
         batch=batch,
         loss=lambda network, b: span_loss(reader.span_scores(network, b), b["in_passage"], b["targets"]),
@@ -119,14 +111,6 @@ def fine_tune(
         higher_is_better=True,
     )
     return fit(job, out, schedule)
-
-
-def _optimizer(network: torch.nn.Module, learning_rate: float) -> torch.optim.Optimizer:
-    """Word vectors stay fixed: few get a gradient, and they are half of multilingual BERT's weights."""
-    tables = [module for module in network.modules() if isinstance(module, torch.nn.Embedding)]
-    max(tables, key=lambda table: table.num_embeddings).requires_grad_(False)
-    trained = [parameter for parameter in network.parameters() if parameter.requires_grad]
-    return torch.optim.AdamW(trained, learning_rate, weight_decay=0.01, fused=True)
 
 
 def _card(training: Mapping[str, object], metrics: Metrics) -> str:

@@ -1,7 +1,5 @@
 """The models that the page offers, and the few that are kept loaded."""
 
-import gc
-import sys
 import threading
 from collections import OrderedDict, defaultdict
 from collections.abc import Callable
@@ -12,6 +10,7 @@ from typing import Any, NamedTuple, TypeVar
 from nlp.compare import checkpoints
 from nlp.compare.checkpoints import Checkpoint, Stamp
 from nlp.compare.rounding import SUFFIX
+from nlp.core.device import release_memory
 from nlp.core.errors import UserError
 from nlp.core.limits import MEGABYTE
 from nlp.core.runs import EPOCHS
@@ -110,7 +109,7 @@ class Library:
                 self._loaded.move_to_end(key)
                 dropped |= self._make_room()
         if dropped:
-            _release_memory()
+            release_memory()
         return loaded.model
 
     def _read(self, checkpoint: Checkpoint, load: Loader[Model]) -> _Loaded:
@@ -144,10 +143,3 @@ class Library:
                 name = f"./{name}" if name in (task, task + SUFFIX) else name
                 found[task, name] = Checkpoint(name, task, path)
             self._found = found
-
-
-def _release_memory() -> None:
-    """A model may be part of a reference cycle, and torch keeps freed GPU memory for itself."""
-    gc.collect()
-    if (torch := sys.modules.get("torch")) and torch.cuda.is_initialized():
-        torch.cuda.empty_cache()

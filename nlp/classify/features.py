@@ -1,0 +1,107 @@
+"""The n-grams of characters and words that a text holds, each known by a 32-bit hash.
+
+A block of texts is hashed at once, as one array of code points. Checkpoints depend on every constant here.
+"""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from scipy.sparse import csr_array, vstack
+
+from nlp.classify.cleaning import spread
+from nlp.classify.predict import in_blocks
+from nlp.core import checkpoint
+
+_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
+_FIRST_SYLLABLE, _SYLLABLES, _FINALS = 0xAC00, 11_172, 28
+
+Grams = tuple[np.ndarray, np.ndarray, np.ndarray]  # Hashes, and the places where they start and end.
+
+
+class Vocabulary:
+    def __init__(self, keys: np.ndarray) -> None:
+        self.keys, self._index = keys, pd.Index(keys)
+        self._index.get_indexer(keys[:1])  # pandas builds its hash table at first use, without a lock.
+
+    @classmethod
+    def learn(cls, texts: Sequence[str]) -> tuple["Vocabulary", csr_array]:
+        """Every n-gram of the texts, and their `matrix`."""
+        blocks = []
+        for block in in_blocks(texts):
+            hashes, rows = _by_text(block)
+            columns, keys = pd.factorize(hashes)
+            blocks.append((_presence(columns, rows, len(keys)), keys))
+        numbers, keys = pd.factorize(np.concatenate([keys for _, keys in blocks]))
+        ends = np.cumsum([len(own) for _, own in blocks])
+        parts = [
+            csr_array((part.data, renamed[part.indices], part.indptr), (part.shape[0], len(keys)))
+            for (part, _), renamed in zip(blocks, np.split(numbers.astype(np.int32), ends[:-1]), strict=True)
+        ]
+        return cls(keys), vstack(parts, format="csr")
+
+    @classmethod
+    def read(cls, folder: Path, tensors: checkpoint.Tensors) -> "Vocabulary":
+        keys = tensors.get("ngrams")
+        if keys is None or keys.dtype != np.int32 or keys.ndim != 1 or not pd.Index(keys).is_unique:
+            raise checkpoint.damaged(folder, checkpoint.WEIGHTS)
+        return cls(keys)
+
+    def matrix(self, texts: Sequence[str]) -> csr_array:
+        """[texts, n-grams]: whether the text holds the n-gram."""
+        hashes, rows = _by_text(texts)
+        columns = self._index.get_indexer(hashes)
+        known = np.flatnonzero(columns >= 0)
+        return _presence(columns[known], known.searchsorted(rows), len(self.keys))
+
+    def share_out(self, text: str, columns: np.ndarray, values: np.ndarray) -> np.ndarray:
+        """Each of a text's n-grams gives its row of `values` equally to all the characters that spell it.
+
+        `columns` are those of the text's row of `matrix`. Returns [characters, values].
+        """
+        hashes, starts, ends = map(np.concatenate, zip(*_grams(_codes([text])), strict=True))
+        found = self._index.get_indexer(hashes)
+        rows, known = columns.searchsorted(found[found >= 0]), found >= 0
+        # The spaces that frame the text belong to its first and last character.
+        starts = (starts[known] - 1).clip(0, len(text) - 1)
+        ends = (ends[known] - 1).clip(starts + 1, len(text))
+        return spread(values[rows] / np.bincount(rows)[rows, None], starts, ends, len(text))
+
+
+def _codes(texts: Sequence[str]) -> np.ndarray:
+    """Each text between two spaces, and a 0 after it."""
+    joined = "".join([f" {text} \0" if text else "\0" for text in texts])
+    return np.frombuffer(joined.encode("utf-32-le"), np.uint32)
+
+
+def _by_text(texts: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
+    """All hashes in the texts' order, and where each text's hashes begin and the last one's end."""
+    codes = _codes(texts)
+    kinds = list(_grams(codes))
+    table = np.zeros((len(codes), len(kinds)), np.int32)
+    for column, (hashes, starts, _) in enumerate(kinds):
+        table[starts, column] = hashes
+    filled = np.flatnonzero(table)
+    return table.ravel()[filled], filled.searchsorted(np.append(0, np.flatnonzero(codes == 0) + 1) * len(kinds))
+
+
+def _presence(columns: np.ndarray, rows: np.ndarray, width: int) -> csr_array:
+    arrays = np.ones(len(columns), bool), columns.astype(np.int32), rows.astype(np.int32)
+    matrix = csr_array(arrays, (len(rows) - 1, width))
+    matrix.sum_duplicates()
+    return matrix
+
+
+def _grams(codes: np.ndarray) -> Iterator[Grams]:
+    """One kind of n-gram at a time. At most one of a kind starts at a place."""
+    raise NotImplementedError
+
+
+def _mix(hashes: np.ndarray, codes: np.ndarray) -> np.ndarray:
+    return (hashes ^ hashes >> np.uint64(31)) * _MULTIPLIER + codes
+
+
+def _short(hashes: np.ndarray) -> np.ndarray:
+    """32 bits, never all 0."""
+    return np.maximum((hashes ^ hashes >> np.uint64(29)) * _MULTIPLIER >> np.uint64(32), 1).astype(np.int32)
