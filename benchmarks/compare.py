@@ -25,6 +25,7 @@ from nlp.compare.tasks import comparable
 from nlp.spacing import store
 from nlp.spacing.corpus import read_sentences
 from nlp.spacing.metrics import Scores
+from nlp.ui.gpu import Host
 from nlp.ui.library import Library
 from tests.compare import simulation
 from tests.serving import MALNUN, chromium, serving
@@ -203,7 +204,7 @@ def served(file: Path, folder: Path) -> Iterator[list[str]]:
 
 
 def memory(folder: Path) -> Iterator[list[object]]:
-    library = Library("cpu")
+    library = Library(Host("cpu"))
     for count in range(1, 41):
         copy = shutil.copytree(find("spacing").path, folder / f"copy-{count}")
         library.open("spacing", spacing.load, library.add("spacing", spacing.load, copy)).apply("가나다")

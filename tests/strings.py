@@ -8,7 +8,7 @@ from pathlib import Path
 from nlp.ui.language import catalogue
 
 ROOT = Path(__file__).parent.parent
-TEMPLATE_ARGUMENT = {"tr": 0, "both": 0, "UserError": 0, "phrase": 0, "say": 1}
+TEMPLATE_ARGUMENT = {"tr": 0, "both": 0, "UserError": 0, "Notice": 0, "OutOfTime": 0, "phrase": 0, "say": 1}
 
 
 def english_strings():

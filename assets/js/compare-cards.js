@@ -28,7 +28,7 @@ function table(cards) {
   return el("table", { class: "facts" }, el("thead", {}, el("tr", {}, el("td", {}, cards.length > 1 && el("span", { class: "differs" }, t("Shaded rows differ"))), names)), el("tbody", {}, rows));
 }
 
-function curves(cards) {
+export function curves(cards) {
   const seriesOf = (name, dots) => cards.flatMap((card, side) => {
     const kind = side || cards.length === 1 ? "side-b" : "side-a";
     const points = Object.hasOwn(card.curves, name) ? card.curves[name] : [];

@@ -1,7 +1,7 @@
 // Two small charts. They are placed in percentages, so they fit any width, and a saved report needs no library.
 
 import { change, range, tone } from "./compare-format.js";
-import { el } from "./dom.js";
+import { el, svg } from "./dom.js";
 
 /** Where an interval lies on a line from -reach to reach, with "no difference" in the middle. */
 export function intervalBar(estimate, reach, withRange = true) {
@@ -24,13 +24,6 @@ function ticks(values, wanted, whole) {
   const step = power * [1, 2, 5, 10].find((factor) => factor * power >= rough * 0.999);
   const [first, last] = [Math.floor(low / step + 1e-9), Math.ceil(high / step - 1e-9)];
   return Array.from({ length: last - first + 1 }, (_, i) => Number(((first + i) * step).toPrecision(12)));
-}
-
-function svg(tag, attributes, ...children) {
-  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
-  element.append(...children);
-  return element;
 }
 
 /**

@@ -1,8 +1,9 @@
 // Each task's own way of showing a difference.
 //
 // `example(found, open)` draws an example that B fixed or broke. `rows(answers, context)` draws several models'
-// answers to one input, one element each, marking where they part. A task that is not here is shown as text.
+// answers to one input, one element each, marking where they part.
 
+import { className, shadedText, shadingLegend } from "./classify-shading.js";
 import { badge } from "./compare-format.js";
 import { el, percent } from "./dom.js";
 import { t } from "./language.js";
@@ -130,14 +131,27 @@ const vectors = {
   legend: () => [[el("span", { class: "word-row" }, el("span", { class: "own" }, "가")), t("a neighbour that another model lacks")]],
 };
 
-const plain = {
-  example: ({ text, outputs }) => ({
-    body: el("div", {}, el("p", { class: "question" }, text), outputs.map((output, side) => answerLine(badge("AB"[side]), null, String(output)))),
-    opens: { text },
-  }),
-  rows: (answers) => answers.map(({ text }) => el("p", {}, text)),
-  differences: ([a, b]) => Number(a.text !== b.text),
+/** A text with its right answer, and what each model made of it. */
+const answered = (remark) => ({ text, right, outputs }) => ({
+  body: el("div", {}, el("p", { class: "question" }, text, " ", el("span", {}, `→ ${right}`)),
+    outputs.map((output, side) => answerLine(badge("AB"[side]), output.right ?? null, output.text, el("small", {}, remark(output))))),
+  opens: { text },
+});
+
+const classify = {
+  example: answered(({ chance }) => t("{chance} sure", { chance: percent(chance, 0) })),
+  rows: (answers) => answers.map((answer) => el("div", { class: "qa-row" },
+    el("p", {}, el("strong", {}, className(answer, answer.label)), el("small", {}, t("{chance} sure", { chance: percent(answer.probabilities[answer.label], 0) }))),
+    shadedText(answer), shadingLegend(answer))),
+  differences: ([a, b]) => Number(a.label !== b.label),
   legend: () => [],
 };
 
-export const viewOf = (task) => ({ spacing, qa, vectors })[task] ?? plain;
+const chat = {
+  example: answered(({ chance }) => t("the true reply: {chance} a character", { chance: percent(chance, 0) })),
+  rows: (answers) => wordRows(answers.map(({ text }) => text.split(" "))),
+  differences: ([a, b]) => Number(a.text !== b.text),
+  legend: () => [[el("span", { class: "word-row" }, el("span", { class: "own" }, "가")), t("a word that another reply lacks")]],
+};
+
+export const viewOf = (task) => ({ spacing, qa, vectors, classify, chat })[task];

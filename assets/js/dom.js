@@ -32,3 +32,10 @@ export async function copy(text) {
   document.execCommand("copy");
   box.remove();
 }
+
+export function svg(tag, attributes, ...children) {
+  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+  element.append(...children);
+  return element;
+}

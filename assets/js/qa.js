@@ -6,6 +6,7 @@ import { attentionLens } from "./qa-attention.js";
 import { answerLens, edgesLens, tokensLens } from "./qa-lenses.js";
 import { omissionsLens } from "./qa-omissions.js";
 import { scoreLens } from "./qa-score.js";
+import { share } from "./state.js";
 import { showTip, withTips } from "./tooltip.js";
 
 const RUNNER_UP_FROM = 0.001;
@@ -108,6 +109,11 @@ export function mount(root, { server }) {
       ),
     );
   }
+
+  share("qa.lens", () => (open === "answer" ? "" : open), (lens) => {
+    open = Object.hasOwn(lenses, lens) ? lens : "answer";
+    if (reading) drawLens();
+  });
 
   return (next) => {
     if (!next.answers) return headline.replaceChildren(el("p", { class: "qa-waiting" }, t("Reading the passage…")));

@@ -3,6 +3,7 @@
 
 import { copy, el, figures, legend, percent } from "./dom.js";
 import { t } from "./language.js";
+import { share } from "./state.js";
 import { showTip, withTips } from "./tooltip.js";
 
 const DOUBT = 0.2; // A probability this far from both 0 and 1 is doubtful.
@@ -129,10 +130,22 @@ export function mount(root, { trigger }) {
     render();
   });
 
+  // A link's text may arrive after its gap, so the gap is also chosen in the next result.
+  let linked;
+  if (root.closest("#spacing-result")) {
+    share("spacing.gap", () => selected && String(selected), (gap) => {
+      [linked, selected] = [Number(gap), undefined];
+      if (data) [render(), select(linked)];
+    });
+  }
+
   return (next) => {
-    if (next !== data) selected = undefined;
+    const fresh = next !== data, first = !data;
+    if (fresh) selected = undefined;
     data = next;
     render();
+    if (fresh && linked) select(linked);
+    if (fresh && !first) linked = undefined;
   };
 }
 

@@ -2,6 +2,7 @@
 
 import { el, legend } from "./dom.js";
 import { t } from "./language.js";
+import { parsed, share } from "./state.js";
 import { fixed, onThemeChange, palette } from "./vectors-canvas.js";
 import { FIGURES } from "./vectors-figures.js";
 import { wordPlot } from "./vectors-plot.js";
@@ -132,11 +133,23 @@ export function mount(root, { server }) {
   }).observe(root);
   onThemeChange(show);
 
+  let linked = false;
+  share("vectors.question", () => root.clientWidth && JSON.stringify([kind, typed[kind], methods[kind] ?? "pca", dimensions]), (text) => {
+    const [name, words, method, count] = [parsed(text, [])].flat();
+    kind = Object.hasOwn(kinds(), name) ? name : "neighbours";
+    typed = Array.isArray(words) ? { [kind]: kinds()[kind].boxes.map((_, at) => String(words[at] ?? "")) } : {};
+    if (kind in methods && ["pca", "tsne"].includes(method)) methods[kind] = method;
+    dimensions = count === 3 ? 3 : 2;
+    linked = Boolean(text);
+    if (model) [arrange(), ask()];
+  });
+
   return (description) => {
     if (description !== given) {
       const own = description.model.startsWith("run:");
       described.set(own ? "own" : "picked", (model = given = description));
-      typed = description.word ? { [(kind = "neighbours")]: [description.word] } : {};
+      if (description.word) typed = { [(kind = "neighbours")]: [description.word] };
+      else if (own || !linked) typed = {};
       if (own) root.scrollIntoView({ behavior: "smooth", block: "start" });
     }
     arrange();

@@ -2,6 +2,7 @@
 
 import { el, legend, percent } from "./dom.js";
 import { isKorean, t } from "./language.js";
+import { share } from "./state.js";
 import { fixed, onThemeChange } from "./vectors-canvas.js";
 import { countsPanel } from "./vectors-counts.js";
 import { numbers, sentence, story } from "./vectors-example.js";
@@ -151,6 +152,15 @@ export function mount(root, { server }) {
   document.fonts.load("500 16px Pretendard", "가").then(() => player && arrange());
   root.append(el("p", { class: "card waiting" }, t("Training…")));
 
+  // A link's settings may arrive after its moment, so the next run also opens there.
+  let linked = "";
+  const seekLinked = () => (player.pause(), player.seek(/^\d+$/.test(linked) ? Math.min(Number(linked), player.last) : player.last));
+  share("vectors.at", () => root.clientWidth && player && !player.atEnd && String(Math.floor(player.position)), (at) => {
+    linked = at;
+    if (player) seekLinked();
+  });
+  root.closest("[role=tabpanel]").addEventListener("pointerdown", () => (linked = ""));
+
   return async (asked) => {
     if (JSON.stringify(asked) === JSON.stringify(request)) return player && arrange();
     request = asked;
@@ -161,5 +171,6 @@ export function mount(root, { server }) {
     lesson = loaded;
     player = Object.assign(new Player(lesson, (name, data) => call(name, { lesson: asked, ...data }), () => repaint()), { speed });
     arrange();
+    if (linked) seekLinked();
   };
 }

@@ -36,7 +36,9 @@ def fit_of(network: Seq2Seq, prompts: Sequence[Tokens], replies: Sequence[Tokens
     for batch in by_length(prompts, replies, 64):
         longest = max(len(replies[index]) for index in batch)
         for some in np.array_split(batch, min(len(batch), len(batch) * longest // _BATCH_TOKENS + 1)):
-            said, answered = (padded([turns[index] for index in some]).to(device) for turns in (prompts, replies))
+            said, answered = (
+                padded([turns[index] for index in some]).to(device) for turns in (prompts, replies)
+            )
             memory, thought = network.follow(said, answered)
             chances, real = probabilities(thought, memory), answered != PAD
             logs = chances.gather(2, answered[..., None])[..., 0].clamp(min=1e-30).log()

@@ -66,7 +66,9 @@ def score(
         bits_per_character=float(-fit.log_probability.sum() / math.log(2) / characters(pairs).sum()),
         token_accuracy=fit.metrics()["token_accuracy"],
         prompts=len(asked),
-        replies=score_replies(asked, replies, mutual_information(chatbot, prompts, choices) if choices else None),
+        replies=score_replies(
+            asked, replies, mutual_information(chatbot, prompts, choices) if choices else None
+        ),
         baseline=baseline,
     )
 
@@ -92,7 +94,9 @@ def line_ups(asked: Sequence[Pair], pairs: Sequence[Pair]) -> list[list[str]] | 
     ]
 
 
-def mutual_information(chatbot: Chatbot, prompts: Sequence[str], choices: Sequence[Sequence[str]]) -> np.ndarray:
+def mutual_information(
+    chatbot: Chatbot, prompts: Sequence[str], choices: Sequence[Sequence[str]]
+) -> np.ndarray:
     """[prompts, choices]: log P(reply | prompt) − log P(reply)."""
     repeated = [prompt for prompt, row in zip(prompts, choices, strict=True) for _ in row]
     said, answered = _encode(chatbot, repeated, [reply for row in choices for reply in row])

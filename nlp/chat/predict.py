@@ -74,7 +74,14 @@ class Chatbot:
             else:
                 candidates = self._rerank(beam, wanted, turn, decoding.penalty)
                 tokens = candidates[0].tokens
-        return Reply(self.subwords.decode(tokens), tokens, prompt, self.subwords.knows_script_of(turn), beam, candidates)
+        return Reply(
+            self.subwords.decode(tokens),
+            tokens,
+            prompt,
+            self.subwords.knows_script_of(turn),
+            beam,
+            candidates,
+        )
 
     def _rerank(self, beam: Beam, wanted: int, turn: str, penalty: float) -> list[Candidate]:
         """Maximum mutual information (Li and others, 2016). Replies that loop or parrot are left out."""

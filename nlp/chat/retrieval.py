@@ -14,7 +14,9 @@ _NEIGHBOURS = 10
 class Retriever:
     def __init__(self, known: Sequence[Pair]) -> None:
         self.known = known
-        self.vectorizer = TfidfVectorizer(analyzer="char", ngram_range=(1, 3), sublinear_tf=True, dtype=np.float32)
+        self.vectorizer = TfidfVectorizer(
+            analyzer="char", ngram_range=(1, 3), sublinear_tf=True, dtype=np.float32
+        )
         self.index = NearestNeighbors(n_neighbors=min(_NEIGHBOURS, len(known)), metric="cosine")
         self.index.fit(self.vectorizer.fit_transform(pair.prompt for pair in known))
 

@@ -30,7 +30,9 @@ class _Writer:
         self.network, self.device = network, network.embedding.weight.device
         self.memory, self.state = network.encode(torch.tensor([prompt], device=self.device))
         chances = self._read([[BEGIN, *opening]])[0]
-        self.start = Hypothesis(tuple(opening), chances[range(len(opening)), list(opening)].log().sum().item())
+        self.start = Hypothesis(
+            tuple(opening), chances[range(len(opening)), list(opening)].log().sum().item()
+        )
         self.first = self._allowed(chances[-1:])
         if not opening:
             self.first[:, END] = 0  # Silence is no reply.

@@ -35,7 +35,11 @@ class Subwords:
         tokenizer.pre_tokenizer = pre_tokenizers.Sequence([pre_tokenizers.Metaspace(SPACE, "never"), marks])
         tokenizer.decoder = decoders.Sequence([decoders.Replace(SPACE, " "), decoders.ByteFallback()])
         trainer = trainers.BpeTrainer(
-            vocab_size=size, min_frequency=2, special_tokens=_RESERVED, max_token_length=8, show_progress=False
+            vocab_size=size,
+            min_frequency=2,
+            special_tokens=_RESERVED,
+            max_token_length=8,
+            show_progress=False,
         )
         sample = [_spaced(turn) for turn in turns[:: len(turns) // _MOST_TURNS + 1]]
         tokenizer.train_from_iterator(sample, trainer)
@@ -49,7 +53,10 @@ class Subwords:
         except Exception:  # tokenizers raises no narrower type.
             raise checkpoint.damaged(folder, FILE) from None
         ids = subwords.tokenizer.get_vocab()
-        if sorted(ids.values()) != list(range(len(ids))) or sorted(ids, key=ids.get)[:FIRST_PIECE] != _RESERVED:
+        if (
+            sorted(ids.values()) != list(range(len(ids)))
+            or sorted(ids, key=ids.get)[:FIRST_PIECE] != _RESERVED
+        ):
             raise checkpoint.damaged(folder, FILE)
         return subwords
 

@@ -69,7 +69,10 @@ def train_chatbot(
     def batch(number: int, index: int) -> Batch:
         said, answered, batches = epoch(number)
         chosen = batches[index]
-        return {"prompts": padded([said[i] for i in chosen]), "replies": padded([answered[i] for i in chosen])}
+        return {
+            "prompts": padded([said[i] for i in chosen]),
+            "replies": padded([answered[i] for i in chosen]),
+        }
 
     batches = len(epoch(0)[2])
     usual_tokens = sum(map(len, epoch(0)[1])) / batches

@@ -75,6 +75,9 @@ def _read(file: str | Path, text: str | None, label: str | None) -> "Dataset":
     from nlp.core.tables import read_table
 
     dataset = data.read(read_table(file), text, label)
+    log = logging.getLogger(__name__)
+    if not (text and label):
+        log.warning(f'The texts are in "{dataset.text_column}" and the labels in "{dataset.label_column}".')
     for warning in dataset.warnings:
-        logging.getLogger(__name__).warning(warning)
+        log.warning(warning)
     return dataset

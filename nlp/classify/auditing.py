@@ -67,7 +67,13 @@ def audit_labels(dataset: Dataset, budget: Budget | None = None) -> Audit:
     chosen, sureness = predicted.choices(), predicted.probabilities.max(axis=1)
     doubted = np.flatnonzero((chosen != predicted.labels) & (sureness >= _SURE))
     suspects = [
-        Suspect(texts[row], dataset.lines[row], classes[dataset.labels[row]], classes[chosen[at]], float(sureness[at]))
+        Suspect(
+            texts[row],
+            dataset.lines[row],
+            classes[dataset.labels[row]],
+            classes[chosen[at]],
+            float(sureness[at]),
+        )
         for at in doubted[np.argsort(-sureness[doubted], kind="stable")]
         if texts[row := predicted.rows[at]]
     ]

@@ -90,10 +90,14 @@ def search(
         choice: Choice = {name: values[0] for name, values in _CHOICES.items()}
         if trials:  # The best so far, with about half of its settings drawn anew.
             choice = min(trials, key=lambda trial: trial["loss"])
-            choice = {n: v[rng.integers(len(v))] if rng.random() < 0.5 else choice[n] for n, v in _CHOICES.items()}
+            choice = {
+                n: v[rng.integers(len(v))] if rng.random() < 0.5 else choice[n] for n, v in _CHOICES.items()
+            }
         boosters = []
         for split in splits:
-            training, held_out = (lightgbm.Dataset(_for_lightgbm(x[:, : choice["ngrams"]]), y) for x, y in split)
+            training, held_out = (
+                lightgbm.Dataset(_for_lightgbm(x[:, : choice["ngrams"]]), y) for x, y in split
+            )
             # The first trial gives up early enough to leave time for a model.
             until = budget.seconds * (1 if trials else (len(boosters) + 1) / len(splits) / 3)
             boosters.append(_boost(choice, classes, training, _MOST_ROUNDS, seed, budget, until, held_out))
@@ -142,7 +146,9 @@ def _boost(
         "seed": seed,
         "verbosity": -1,
     }
-    callbacks: list[Any] = [watch_clock, lightgbm.early_stopping(_PATIENCE, verbose=False)] if held_out else []
+    callbacks: list[Any] = (
+        [watch_clock, lightgbm.early_stopping(_PATIENCE, verbose=False)] if held_out else []
+    )
     return lightgbm.train(settings, training, rounds, held_out and [held_out], callbacks=callbacks)
 
 

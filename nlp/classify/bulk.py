@@ -40,7 +40,11 @@ def _predicted(
     classifier: Classifier, header: list[str], rows: Iterable[tuple[list[str], str]], probabilities: bool
 ) -> Iterator[list[str]]:
     classes, name = classifier.classes, classifier.about.label_column
-    yield [*header, f"predicted_{name}" if name in header else name, *(f"p_{c}" for c in classes if probabilities)]
+    yield [
+        *header,
+        f"predicted_{name}" if name in header else name,
+        *(f"p_{c}" for c in classes if probabilities),
+    ]
     waiting, ahead = tee(rows)
     results = chain.from_iterable(
         zip(block.argmax(axis=1).tolist(), block.tolist(), strict=True)

@@ -80,7 +80,9 @@ def read(table: Table, text: str | None = None, label: str | None = None) -> Dat
     spellings: dict[str, str] = {}
     for spelling, _ in Counter(written).most_common():
         spellings.setdefault(label_key(spelling), unicodedata.normalize("NFC", spelling))
-    keys = sorted(spellings, key=lambda key: (0, int(key), "") if re.fullmatch(r"-?\d{1,18}", key) else (1, 0, key))
+    keys = sorted(
+        spellings, key=lambda key: (0, int(key), "") if re.fullmatch(r"-?\d{1,18}", key) else (1, 0, key)
+    )
     places = {key: place for place, key in enumerate(keys)}
     numbers = {spelling: places[label_key(spelling)] for spelling in set(written)}
 
@@ -90,9 +92,7 @@ def read(table: Table, text: str | None = None, label: str | None = None) -> Dat
             Notice("Rows without a label are left out: {count:,} (line {lines}).", **_some(unlabelled))
         )
     if empty := [line for line, text in zip(lines, texts, strict=True) if not text]:
-        warnings.append(
-            Notice("Rows with an empty text are kept: {count:,} (line {lines}).", **_some(empty))
-        )
+        warnings.append(Notice("Rows with an empty text are kept: {count:,} (line {lines}).", **_some(empty)))
     labels = np.array([numbers[spelling] for spelling in written])
     if lone := np.flatnonzero(np.bincount(labels)[labels] == 1).tolist():
         warnings.append(

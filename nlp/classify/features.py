@@ -83,7 +83,9 @@ def _by_text(texts: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
     for column, (hashes, starts, _) in enumerate(kinds):
         table[starts, column] = hashes
     filled = np.flatnonzero(table)
-    return table.ravel()[filled], filled.searchsorted(np.append(0, np.flatnonzero(codes == 0) + 1) * len(kinds))
+    return table.ravel()[filled], filled.searchsorted(
+        np.append(0, np.flatnonzero(codes == 0) + 1) * len(kinds)
+    )
 
 
 def _presence(columns: np.ndarray, rows: np.ndarray, width: int) -> csr_array:
@@ -95,10 +97,52 @@ def _presence(columns: np.ndarray, rows: np.ndarray, width: int) -> csr_array:
 
 def _grams(codes: np.ndarray) -> Iterator[Grams]:
     """One kind of n-gram at a time. At most one of a kind starts at a place."""
-    raise NotImplementedError
+    yield from _character_grams(codes)
+    yield from _word_grams(codes)
 
 
-def _mix(hashes: np.ndarray, codes: np.ndarray) -> np.ndarray:
+def _character_grams(codes: np.ndarray) -> Iterator[Grams]:
+    """Runs of one to five characters, and two more kinds for Korean."""
+    wide = codes.astype(np.uint64)
+    syllable = codes - np.uint32(_FIRST_SYLLABLE) < _SYLLABLES
+    # Endings merge into a stem's last syllable (보, 본, 볼), so it also counts without its final consonant.
+    opened = (wide - _FIRST_SYLLABLE) // _FINALS + (1 << 32)
+    starts, hashes = np.arange(len(codes)), np.ones(len(codes), np.uint64)
+    for length in range(1, 6):
+        going = codes[starts + length - 1] > 0
+        starts, hashes = starts[going], hashes[going]
+        last = starts + length - 1
+        if length <= 3:
+            at = np.flatnonzero(syllable[last])
+            yield _short(_mix(hashes[at], opened[last[at]])), starts[at], last[at] + 1
+        hashes = _mix(hashes, wide[last])
+        yield _short(hashes), starts, last + 1
+
+    # Korean spacing varies, so runs of syllables are also read straight across spaces.
+    places = np.flatnonzero(codes != ord(" "))
+    firsts = np.flatnonzero(syllable[places])
+    hashes = _mix(np.full(len(firsts), 2, np.uint64), wide[places[firsts]])
+    for length in range(2, 5):
+        going = syllable[places[firsts + length - 1]]
+        firsts, last = firsts[going], places[firsts[going] + length - 1]
+        hashes = _mix(hashes[going], wide[last])
+        yield _short(hashes), places[firsts], last + 1
+
+
+def _word_grams(codes: np.ndarray) -> Iterator[Grams]:
+    """Words, which are runs of letters and digits, and pairs of them."""
+    inside = np.strings.isalnum(codes.view("U1"))
+    starts, ends = np.flatnonzero(np.diff(inside, prepend=False)).reshape(-1, 2).T
+    offsets = np.cumsum(ends - starts) - (ends - starts)
+    positions = np.flatnonzero(inside) - np.repeat(starts, ends - starts)
+    letters = _mix(_mix(codes[inside].astype(np.uint64), positions.astype(np.uint64) << 32) * _MULTIPLIER, 0)
+    hashes = np.add.reduceat(letters, offsets)
+    yield _short(hashes), starts, ends
+    at = np.flatnonzero(np.diff(np.flatnonzero(codes == 0).searchsorted(starts)) == 0)
+    yield _short(_mix(hashes[at], hashes[at + 1])), starts[at], ends[at + 1]
+
+
+def _mix(hashes: np.ndarray, codes: np.ndarray | int) -> np.ndarray:
     return (hashes ^ hashes >> np.uint64(31)) * _MULTIPLIER + codes
 
 

@@ -20,7 +20,7 @@ USUAL_SCALE = 3.0
 _MOST_NGRAMS = 1_300_000  # With two classes these take under 8 MB.
 _MOST_WEIGHTS = 20_000_000
 _FEW_TEXTS = 2_000  # With fewer, even an n-gram that occurs once is kept.
-_FLOOR, _COST = 0.5, 0.3
+_FLOOR = 0.4  # The scale of an n-gram that falls evenly.
 
 
 class LinearClassifier(Classifier):
@@ -100,7 +100,8 @@ def fit(
         without = counts - within + 2
         scales = _FLOOR + np.abs(np.log(within / within.sum() * without.sum() / without))
         values = scales[matrix.indices] / norms
-        machine = LinearSVC(C=_COST * len(labels) / (values @ values), dual=True, tol=0.2, random_state=seed)
+        cost = 0.04 * len(labels) ** 0.25  # More texts bear weaker regularisation.
+        machine = LinearSVC(C=cost * len(labels) / (values @ values), dual=True, tol=0.2, random_state=seed)
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
             machine.fit(csr_array((values, matrix.indices, matrix.indptr), matrix.shape), inside)
         weights[row], biases[row] = machine.coef_[0] * scales, machine.intercept_[0]

@@ -62,14 +62,18 @@ class Predicted:
             accuracy=float(right.sum() / len(chosen)),
             f1=float(f1[true + named > 0].mean()),
             calibration_error=float(np.abs(stated - happened).sum() / len(chosen)),
-            classes=[ClassScores(*row) for row in zip(self.classes, *(c.tolist() for c in columns), strict=True)],
+            classes=[
+                ClassScores(*row) for row in zip(self.classes, *(c.tolist() for c in columns), strict=True)
+            ],
             confusion=confusion.tolist(),
         )
 
     def curve(self, target: int, thresholds: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The precision and the recall of one class at each threshold."""
         chances, inside = self.probabilities[:, target], self.labels == target
-        named, right = (len(some) - np.sort(some).searchsorted(thresholds) for some in (chances, chances[inside]))
+        named, right = (
+            len(some) - np.sort(some).searchsorted(thresholds) for some in (chances, chances[inside])
+        )
         return np.where(named, right / np.maximum(named, 1), 1), right / max(inside.sum(), 1)
 
 
@@ -99,6 +103,8 @@ def predict_labelled(classifier: Classifier, dataset: Dataset) -> Predicted:
     found = matched(dataset.classes, classifier)
     unknown = [label for label, place in zip(dataset.classes, found, strict=True) if place is None]
     classes = [*classifier.classes, *unknown]
-    places = [classes.index(label) if p is None else p for label, p in zip(dataset.classes, found, strict=True)]
+    places = [
+        classes.index(label) if p is None else p for label, p in zip(dataset.classes, found, strict=True)
+    ]
     probabilities = np.pad(classifier.probabilities(dataset.texts), [(0, 0), (0, len(unknown))])
     return Predicted(classes, np.arange(len(dataset.texts)), np.array(places)[dataset.labels], probabilities)

@@ -17,7 +17,9 @@ class ClassFacts:
     label: str
     examples: int
     lengths: list[int]  # In characters: the 5th, 25th, 50th, 75th and 95th percentile.
-    words: list[tuple[str, int, int]]  # Each with the sampled texts that hold it, in this class and in others.
+    words: list[
+        tuple[str, int, int]
+    ]  # Each with the sampled texts that hold it, in this class and in others.
 
 
 def describe(dataset: Dataset, steps: tuple[str, ...], most_classes: int) -> list[ClassFacts]:

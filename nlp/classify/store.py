@@ -27,7 +27,9 @@ Use it with `malnun classify predict FILE --model THIS_FOLDER`.
 """
 
 
-def write(folder: Path, classifier: Classifier, training: Mapping[str, Any], metrics: Mapping[str, float]) -> None:
+def write(
+    folder: Path, classifier: Classifier, training: Mapping[str, Any], metrics: Mapping[str, float]
+) -> None:
     own = classifier.save(folder)
     sections = {**own, **asdict(classifier.about), "training": training, "metrics": metrics}
     checkpoint.write_config(folder, TASK, **sections)
@@ -77,7 +79,9 @@ def _about(folder: Path, config: dict[str, Any]) -> About:
         calibration = Calibration(**given["calibration"]) if given.get("calibration") else None
         about = About(**{**given, "cleaning": in_order(given["cleaning"]), "calibration": calibration})
         words = [*about.classes, about.text_column, about.label_column, *about.names.values()]
-        sound = all(isinstance(word, str) for word in words) and len(set(about.classes)) == len(about.classes) > 1
+        sound = (
+            all(isinstance(word, str) for word in words) and len(set(about.classes)) == len(about.classes) > 1
+        )
         if calibration:
             sound &= np.isfinite(calibration.scores(np.zeros(len(about.classes)))).all()
     except (KeyError, TypeError, ValueError, AttributeError, UserError):

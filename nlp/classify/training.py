@@ -63,7 +63,12 @@ class _Run:
             raise UserError("The cleaning steps leave nothing of the texts. Switch some of them off.")
         self.folds = deal(dataset.texts, self.labels, seed)
         self.about = About(dataset.classes, settings.steps, None, dataset.text_column, dataset.label_column)
-        self.training = {"method": settings.method, "file": dataset.table.name, "rows": len(self.texts), "seed": seed}
+        self.training = {
+            "method": settings.method,
+            "file": dataset.table.name,
+            "rows": len(self.texts),
+            "seed": seed,
+        }
 
     def linear(self, every_fold: bool, refit: bool = True) -> tuple[Any, Predicted]:
         vocabulary, matrix = Vocabulary.learn(self.texts)
@@ -100,12 +105,18 @@ class _Run:
         torch.manual_seed(self.seed)  # For the new head.
         folder = sources.with_weights(sources.locate(base, store.TASK), base)
         classifier = transformer.TransformerClassifier(folder, self.about, device, settings.max_length, True)
-        self.training |= {"base": sources.public_name(base), "epochs": schedule.epochs, "minutes": schedule.minutes}
+        self.training |= {
+            "base": sources.public_name(base),
+            "epochs": schedule.epochs,
+            "minutes": schedule.minutes,
+        }
         self.training |= {"batch_size": settings.batch_size, "learning_rate": settings.learning_rate}
         # A slice of the training rows picks the epoch and calibrates, so the scored fold does neither.
         slices = max(_VALIDATION_FOLDS, len(self.texts) // _MOST_VALIDATION_ROWS)
         seen, held = np.flatnonzero(self.folds > 0), np.flatnonzero(self.folds == 0)
-        validating = deal([self.dataset.texts[row] for row in seen], self.labels[seen], self.seed, slices) == 0
+        validating = (
+            deal([self.dataset.texts[row] for row in seen], self.labels[seen], self.seed, slices) == 0
+        )
 
         def part(rows: np.ndarray) -> tuple[list[str], np.ndarray]:
             return [self.texts[row] for row in rows], self.labels[rows]

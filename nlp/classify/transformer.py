@@ -39,15 +39,21 @@ class TransformerClassifier(Classifier):
 
     attribution = "occlusion"
 
-    def __init__(self, folder: Path, about: About, device: str, max_length: int, new_head: bool = False) -> None:
+    def __init__(
+        self, folder: Path, about: About, device: str, max_length: int, new_head: bool = False
+    ) -> None:
         super().__init__(about)
         head = {"id2label": dict(enumerate(about.classes)), "label2id": None, "problem_type": None}
         self.network, self.tokenizer, trained = pretrained.open_model(
             folder, AutoModelForSequenceClassification, head if new_head else None
         )
-        if not (trained or new_head) or self.network.config.problem_type not in (None, "single_label_classification"):
+        if not (trained or new_head) or self.network.config.problem_type not in (
+            None,
+            "single_label_classification",
+        ):
             raise UserError(
-                "{name} has not been trained to choose one class. Fine-tune it first: malnun classify train --base.",
+                "{name} has not been trained to choose one class. "
+                "Fine-tune it first: malnun classify train --base.",
                 name=sources.name_of(folder),
             )
         if self.network.config.pad_token_id is None:  # GPT-2 has none, and finds a text's end by it.
@@ -75,13 +81,19 @@ class TransformerClassifier(Classifier):
     @torch.no_grad()
     def margins(self, cleaned: Sequence[str]) -> np.ndarray:
         texts = self.windows(cleaned)
-        waiting = sorted(((ids, row) for row, text in enumerate(texts) for ids in text), key=lambda w: len(w[0]))
+        waiting = sorted(
+            ((ids, row) for row, text in enumerate(texts) for ids in text), key=lambda w: len(w[0])
+        )
         sums, sizes = np.zeros((len(texts), len(self.classes))), np.zeros((len(texts), 1))
         while waiting:
             count = _BATCH_TOKENS // len(waiting[-1][0]) + 1
             batch, waiting[-count:] = waiting[-count:], []
-            inputs = {name: t.to(self.network.device) for name, t in self.padded([w for w, _ in batch]).items()}
-            for (ids, row), logits in zip(batch, self.network(**inputs).logits.float().cpu().numpy(), strict=True):
+            inputs = {
+                name: t.to(self.network.device) for name, t in self.padded([w for w, _ in batch]).items()
+            }
+            for (ids, row), logits in zip(
+                batch, self.network(**inputs).logits.float().cpu().numpy(), strict=True
+            ):
                 sums[row] += len(ids) * logits
                 sizes[row] += len(ids)
         return sums / sizes
@@ -92,12 +104,16 @@ class TransformerClassifier(Classifier):
         affordable = max(4, _OCCLUSION_TOKENS // sum(map(len, self.windows([cleaned])[0])))
         groups = np.array_split(words, min(len(words), affordable)) if len(words) else []
         starts, ends = np.array([(group[0, 0], group[-1, 1]) for group in groups], int).reshape(-1, 2).T
-        margins = self.margins([cleaned, *(cleaned[:s] + cleaned[e:] for s, e in zip(starts, ends, strict=True))])
+        margins = self.margins(
+            [cleaned, *(cleaned[:s] + cleaned[e:] for s, e in zip(starts, ends, strict=True))]
+        )
         return margins[0], spread(margins[0] - margins[1:], starts, ends, len(cleaned))
 
 
 def usual_base(texts: Sequence[str]) -> str:
-    letters = [letter for text in texts[:: len(texts) // 1000 + 1] for letter in text[:200] if letter.isalpha()]
+    letters = [
+        letter for text in texts[:: len(texts) // 1000 + 1] for letter in text[:200] if letter.isalpha()
+    ]
     return ENGLISH_BASE if sum(map(str.isascii, letters)) > 0.95 * len(letters) else MULTILINGUAL_BASE
 
 

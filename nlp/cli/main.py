@@ -5,8 +5,9 @@ import sys
 
 import typer
 
-from nlp.cli import qa, spacing, vectors
+from nlp.cli import chat, classify, qa, spacing, vectors
 from nlp.cli.compare import compare
+from nlp.cli.deploy import deploy
 from nlp.cli.serve import serve
 from nlp.core.errors import UserError
 
@@ -23,7 +24,10 @@ def build_app() -> typer.Typer:
     app.add_typer(spacing.app, name="spacing")
     app.add_typer(vectors.app, name="vectors")
     app.add_typer(qa.app, name="qa")
+    app.add_typer(classify.app, name="classify")
+    app.add_typer(chat.app, name="chat")
     app.command()(compare)
+    app.command()(deploy)
     return app
 
 

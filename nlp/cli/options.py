@@ -1,9 +1,9 @@
 """Options and output that the commands share."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -25,6 +25,14 @@ Resume = Annotated[bool, typer.Option("--resume", help="Continue the unfinished 
 
 def task_commands(summary: str) -> typer.Typer:
     return typer.Typer(help=summary, no_args_is_help=True, rich_markup_mode=None)
+
+
+def preset_size(meaning: str) -> object:
+    return typer.Option(help=meaning, show_default="the preset's")
+
+
+def given(values: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in values.items() if value is not None}
 
 
 def print_json(report: object) -> None:

@@ -26,11 +26,19 @@ def serve(
     ] = None,
     device: options.Device = "auto",
     browser: Annotated[bool, typer.Option(help="Open the page, when started from a terminal.")] = True,
+    mcp: Annotated[bool, typer.Option("--mcp", help="Also serve the endpoints as MCP tools.")] = False,
 ) -> None:
     """Start the lab."""
     from nlp.ui import server
 
     open_browser = browser and sys.stderr.isatty()
     server.serve(
-        host, port, share=share, auth=auth, checkpoints=checkpoints, device=device, open_browser=open_browser
+        host,
+        port,
+        share=share,
+        auth=auth,
+        checkpoints=checkpoints,
+        device=device,
+        open_browser=open_browser,
+        mcp=mcp,
     )

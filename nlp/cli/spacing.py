@@ -9,15 +9,12 @@ import typer
 
 from nlp import spacing
 from nlp.cli import options
+from nlp.cli.options import preset_size
 from nlp.spacing import PRESETS, Schedule, Settings
 
 app = options.task_commands("Restore Korean word spacing.")
 
 Threshold = Annotated[float, typer.Option(help="Put a space where its probability is above this.")]
-
-
-def _size(meaning: str) -> object:
-    return typer.Option(help=meaning, show_default="the preset's")
 
 
 @app.command()
@@ -58,11 +55,11 @@ def train(
     preset: Annotated[
         Literal["default", "classic"], typer.Option(help="classic is the tutorial network.")
     ] = "default",
-    embedding: Annotated[int | None, _size("Width of a character's vector.")] = None,
-    hidden: Annotated[int | None, _size("Width of the LSTM in each direction.")] = None,
-    layers: Annotated[int | None, _size("LSTM layers.")] = None,
-    bigram_buckets: Annotated[int | None, _size("Rows of the bigram table.")] = None,
-    trigram_buckets: Annotated[int | None, _size("Rows of the trigram table.")] = None,
+    embedding: Annotated[int | None, preset_size("Width of a character's vector.")] = None,
+    hidden: Annotated[int | None, preset_size("Width of the LSTM in each direction.")] = None,
+    layers: Annotated[int | None, preset_size("LSTM layers.")] = None,
+    bigram_buckets: Annotated[int | None, preset_size("Rows of the bigram table.")] = None,
+    trigram_buckets: Annotated[int | None, preset_size("Rows of the trigram table.")] = None,
     batch_size: Annotated[
         int, typer.Option("--batch-size", "--batch", help="Windows a step.")
     ] = Settings.batch_size,
@@ -91,7 +88,7 @@ def train(
     run = spacing.train(
         files,
         out,
-        sizes=replace(PRESETS[preset], **{name: size for name, size in chosen.items() if size is not None}),
+        sizes=replace(PRESETS[preset], **options.given(chosen)),
         settings=Settings(
             batch_size, max_length, learning_rate, dropout=dropout, validation_share=validation_share
         ),

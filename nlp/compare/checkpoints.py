@@ -8,6 +8,7 @@ import weakref
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import cache
 from pathlib import Path
 
 from nlp.compare import archives, rounding
@@ -85,8 +86,12 @@ class Checkpoint:
         return dict(sorted(found.items()))
 
 
-def bundled(task: str) -> Checkpoint:
-    return Checkpoint(task, task, MODELS / task)
+@cache
+def bundled(task: str) -> dict[str, Checkpoint]:
+    """By name. The first is named after the task, and others, such as chat-ja, start with it."""
+    return {
+        path.name: Checkpoint(path.name, task, path) for path in [MODELS / task, *MODELS.glob(f"{task}-*")]
+    }
 
 
 def rounded(task: str) -> Checkpoint:

@@ -37,7 +37,7 @@ _PAGE = """<!doctype html>
 def write_html(result: Comparison, path: str | Path) -> None:
     """Where scripts do not run, as in a mail program's preview, the file shows the plain summary."""
     font = _address("font/woff2", (ASSETS / "fonts" / "PretendardVariable.woff2").read_bytes())
-    sheets = [ASSETS / "css" / f"{name}.css" for name in ("base", "compare")]
+    sheets = [ASSETS / "css" / f"{name}.css" for name in ("base", "compare", "classify")]
     styles = "".join(sheet.read_text("utf-8") for sheet in sheets)
     page = _PAGE.format(
         title=escape(f"{headline(result)} A: {result.a['name']}, B: {result.b['name']}"),

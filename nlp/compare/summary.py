@@ -83,6 +83,11 @@ def _example(example: Json) -> list[str]:
     outputs = example["outputs"]
     if "question" in example:
         title, texts = example["question"], [example["answers"][0], *(output["text"] for output in outputs)]
+    elif "right" in example:
+        title, texts = (
+            example["text"],
+            [example["right"], *(f"{o['text']} ({o['chance']:.0%})" for o in outputs)],
+        )
     elif "words" in example and example["rating"] is None:
         title, texts = "{} : {} = {} : ?".format(*example["words"]), [example["words"][3], *outputs]
     elif "words" in example:

@@ -5,7 +5,7 @@ from importlib import import_module
 from nlp.core.comparable import Comparable
 from nlp.core.errors import UserError
 
-TASKS = ("spacing", "vectors", "qa")
+TASKS = ("spacing", "vectors", "qa", "classify", "chat")
 
 
 def comparable(task: str) -> Comparable:

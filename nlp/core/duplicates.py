@@ -28,7 +28,9 @@ def near_groups(texts: Sequence[str], likeness: float = 0.7) -> np.ndarray:
     MinHash estimates the likeness, so the time is linear, and a pair near the threshold may go either way.
     """
     essences = [_essence(text) for text in texts]
-    signatures = np.concatenate([_signatures(essences[at : at + _BLOCK]) for at in range(0, len(texts), _BLOCK)])
+    signatures = np.concatenate(
+        [_signatures(essences[at : at + _BLOCK]) for at in range(0, len(texts), _BLOCK)]
+    )
     links = []
     for band in np.split(signatures, _BANDS, axis=1):
         own, first = _to_first(band.sum(axis=1, dtype=np.uint64))

@@ -60,12 +60,12 @@ def read_text(path: str | Path, max_characters: int | None = None) -> str:
     with open_text(path) as file:
         text = file.read(-1 if max_characters is None else max_characters + 1)
     if max_characters is not None and len(text) > max_characters:
-        raise UserError(
-            "{name} holds more than the limit of {limit:,} characters.",
-            name=display_name(path),
-            limit=max_characters,
-        )
+        raise too_long(display_name(path), max_characters)
     return text
+
+
+def too_long(name: str, limit: int) -> UserError:
+    return UserError("{name} holds more than the limit of {limit:,} characters.", name=name, limit=limit)
 
 
 def read_lines(path: str | Path) -> Iterator[str]:

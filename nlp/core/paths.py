@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-_PACKAGE = Path(__file__).resolve().parent.parent
+PACKAGE = Path(__file__).resolve().parent.parent
 # A wheel carries both folders inside the package; a checkout has them beside it.
-_ROOT = _PACKAGE if (_PACKAGE / "assets").is_dir() else _PACKAGE.parent
+_ROOT = PACKAGE if (PACKAGE / "assets").is_dir() else PACKAGE.parent
 
 ASSETS = _ROOT / "assets"
 MODELS = _ROOT / "models"

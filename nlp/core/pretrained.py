@@ -22,7 +22,9 @@ _FAILURES = (OSError, ValueError, TypeError, KeyError, RuntimeError, SafetensorE
 _loading = threading.Lock()  # transformers' logging settings are global.
 
 
-def open_model(folder: Path, kind: Any, new_head: Mapping[str, object] | None = None) -> tuple[Any, Any, bool]:
+def open_model(
+    folder: Path, kind: Any, new_head: Mapping[str, object] | None = None
+) -> tuple[Any, Any, bool]:
     """The network, its tokenizer, and whether the files held all of its weights.
 
     `kind` is one of the AutoModel classes. `new_head` changes the config, and a head that no longer fits

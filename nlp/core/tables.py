@@ -13,7 +13,7 @@ from itertools import islice
 from pathlib import Path
 
 from nlp.core.errors import UserError
-from nlp.core.files import display_name, open_text, read_lines, read_text
+from nlp.core.files import display_name, open_text, read_lines, read_text, too_long
 
 SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".jsonl", ".ndjson")
 
@@ -52,6 +52,15 @@ class Table:
                     width=width,
                 )
             yield line, cells + [""] * (width - len(cells))
+
+    def in_memory(self, max_characters: int) -> "Table":
+        """A copy that outlives the file. A workbook may name one long text in a million cells."""
+        rows, size = [], 0
+        for line, row in self.numbered():
+            rows.append((line, row))
+            if (size := size + sum(map(len, row)) + len(row)) > 2 * max_characters:
+                raise too_long(self.name, max_characters)
+        return Table(self.name, self.columns, rows.__iter__, 0)
 
     def index(self, column: str) -> int:
         """Where a column is. Letter case and surrounding spaces do not matter."""
@@ -210,11 +219,7 @@ def _excel_rows(path: Path, max_characters: int | None) -> Rows:
         with zipfile.ZipFile(path) as archive:
             unpacked = sum(entry.file_size for entry in archive.infolist())
         if max_characters is not None and unpacked > max_characters * _XML_BYTES_PER_CHARACTER:
-            raise UserError(
-                "{name} holds more than the limit of {limit:,} characters.",
-                name=path.name,
-                limit=max_characters,
-            )
+            raise too_long(path.name, max_characters)
         with path.open("rb") as file:
             for sheet in load_workbook(file, read_only=True, data_only=True).worksheets:
                 sheet.reset_dimensions()  # Some programs write a wrong size, which would cut the table short.

@@ -26,7 +26,6 @@ WINDOW = 384
 _HANGUL = re.compile("[가-힣]")
 
 
-
 class TransformerReader(Reader):
     learning_rate = 5e-5
 
@@ -35,7 +34,8 @@ class TransformerReader(Reader):
         self.network, self.tokenizer, trained = pretrained.open_model(folder, AutoModelForQuestionAnswering)
         if not (trained or new_head):
             raise UserError(
-                "{name} has not been trained to answer questions. Fine-tune it first: malnun qa train --base.",
+                "{name} has not been trained to answer questions. "
+                "Fine-tune it first: malnun qa train --base.",
                 name=sources.name_of(folder),
             )
         self.network.to(device).eval()

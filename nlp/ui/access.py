@@ -24,8 +24,7 @@ class Access:
 
     @classmethod
     def of_server(cls, host: str, share: bool, auth: str | None) -> "Access":
-        if auth is not None and not all(auth.partition(":")):
-            raise UserError("--auth takes USER:PASSWORD, with neither part empty.")
+        require_credentials(auth)
         return cls(is_loopback(host) and not share and "SPACE_ID" not in os.environ, auth)
 
     def is_owner(self, request: Any) -> bool:
@@ -56,6 +55,11 @@ class Access:
         response = JSONResponse({"success": True})
         response.set_cookie(_COOKIE, self._token, httponly=True, samesite="strict")
         return response
+
+
+def require_credentials(auth: str | None) -> None:
+    if auth is not None and not all(auth.partition(":")):
+        raise UserError("--auth takes USER:PASSWORD, with neither part empty.")
 
 
 def is_loopback(host: str) -> bool:

@@ -1,5 +1,6 @@
 """The models that the page offers, and the few that are kept loaded."""
 
+import os
 import threading
 from collections import OrderedDict, defaultdict
 from collections.abc import Callable
@@ -13,7 +14,9 @@ from nlp.compare.rounding import SUFFIX
 from nlp.core.device import release_memory
 from nlp.core.errors import UserError
 from nlp.core.limits import MEGABYTE
+from nlp.core.paths import MODELS
 from nlp.core.runs import EPOCHS
+from nlp.ui.gpu import Host
 
 Model = TypeVar("Model")
 Loader = Callable[[Any, str], Model]  # A task's `load`.
@@ -31,20 +34,28 @@ class _Loaded(NamedTuple):
 class Library:
     """Visitors know a model by its name in this list, never by its path."""
 
-    def __init__(self, device: str, folder: Path | None = None) -> None:
+    def __init__(self, host: Host, folder: Path | None = None) -> None:
         if folder and not folder.is_dir():
             raise UserError("{name} is not a folder.", name=folder)
-        self.device, self._folder = device, folder and folder.resolve()
+        self.host, self._folder = host, folder and folder.resolve()
         self._found: dict[tuple[str, str], Checkpoint] = {}  # By task and name, as last seen in the folder.
         self._added: dict[tuple[str, str], Checkpoint] = {}
-        self._loaded: OrderedDict[tuple[Loader[Any], Path], _Loaded] = OrderedDict()
+        self._loaded: OrderedDict[tuple[Loader[Any], Path, str], _Loaded] = OrderedDict()
+        self._new_locks()
+        if host.lends:  # A worker may be forked while another thread holds a lock.
+            os.register_at_fork(after_in_child=self._new_locks)
+
+    def _new_locks(self) -> None:
         self._loading: defaultdict[Path, threading.Lock] = defaultdict(threading.Lock)
         self._lock = threading.Lock()
 
     def names(self, task: str) -> list[str]:
         """The folder is read anew, so a run that is still training shows each epoch as it is written."""
         self._look()
-        return [task, *(name for kind, name in self._found | self._added if kind == task)]
+        return [
+            *checkpoints.bundled(task),
+            *(name for kind, name in self._found | self._added if kind == task),
+        ]
 
     def newest(self, task: str) -> str | None:
         """The run or file that was written last, of those listed beside the bundled model."""
@@ -54,8 +65,8 @@ class Library:
 
     def checkpoint(self, task: str, name: str | None = None) -> Checkpoint:
         """A listed model, by default the bundled one."""
-        if name in (None, "", task):
-            return checkpoints.bundled(task)
+        if shipped := checkpoints.bundled(task).get(str(name or task)):
+            return shipped
         if name == task + SUFFIX:
             return checkpoints.rounded(task)
         key = (task, str(name))
@@ -78,7 +89,7 @@ class Library:
                 "{name} is a {found} checkpoint, not a {task} one.", name=new.name, found=new.task, task=task
             )
         self.load(new, load)
-        if new == checkpoints.bundled(task) or (
+        if new in checkpoints.bundled(task).values() or (
             new.name == task + SUFFIX and new == checkpoints.rounded(task)
         ):
             return new.name
@@ -87,7 +98,7 @@ class Library:
                 name: each.path for (kind, name), each in (self._found | self._added).items() if kind == task
             }
             name, copy = next((name for name, path in listed.items() if path == new.path), new.name), 1
-            while name in (task, task + SUFFIX) or listed.get(name, new.path) != new.path:
+            while name in _reserved(task) or listed.get(name, new.path) != new.path:
                 copy += 1
                 name = f"{new.name} ({copy})"
             self._added = self._added | {(task, name): replace(new, name=name)}
@@ -95,7 +106,7 @@ class Library:
 
     def load(self, checkpoint: Checkpoint, load: Loader[Model]) -> Model:
         """From the cache, unless its files have changed since."""
-        key = (load, checkpoint.path)
+        key = (load, checkpoint.path, self.host.device)
         with self._lock:
             loading = self._loading[checkpoint.path]
         with loading:  # Forty students who ask at once load it once, and hold up no other model.
@@ -117,7 +128,7 @@ class Library:
         for _ in range(3):
             stamp = checkpoint.stamp()
             try:
-                model = load(checkpoint.source, self.device)
+                model = load(checkpoint.source, self.host.device)
             except UserError:
                 if checkpoint.stamp() == stamp:
                     raise
@@ -127,7 +138,7 @@ class Library:
         raise UserError("{name} is still being written. Try again in a moment.", name=checkpoint.name)
 
     def _make_room(self) -> bool:
-        others = [key for key in self._loaded if key[1] != checkpoints.bundled(key[1].name).path]
+        others = [key for key in self._loaded if key[1].parent != MODELS]
         count = len(others)
         while len(others) > 2 and (
             len(others) > KEPT or sum(self._loaded[key].size for key in others) > _KEPT_BYTES
@@ -140,6 +151,10 @@ class Library:
             found = {}
             for path, task in checkpoints.under(folder):
                 name = "/".join([folder.name, *path.relative_to(folder).parts])
-                name = f"./{name}" if name in (task, task + SUFFIX) else name
+                name = f"./{name}" if name in _reserved(task) else name
                 found[task, name] = Checkpoint(name, task, path)
             self._found = found
+
+
+def _reserved(task: str) -> list[str]:
+    return [*checkpoints.bundled(task), task + SUFFIX]

@@ -9,22 +9,32 @@ from gradio.i18n import I18nData
 
 from nlp.core.device import describe_device
 from nlp.core.limits import Limits
-from nlp.ui import compare, qa, spacing, vectors
+from nlp.ui import chat, classify, classroom, compare, qa, spacing, vectors
 from nlp.ui.access import Access
 from nlp.ui.language import both, say
 from nlp.ui.library import Library
+from nlp.ui.links import Links
+from nlp.ui.privacy import forget_those_who_leave
 from nlp.ui.shell import Shell
 from nlp.ui.views import drawn, live, note, view
 
 # Each is a package with a TITLE and a `build(shell)`.
-TABS = {"spacing": spacing, "vectors": vectors, "qa": qa, "compare": compare}
+TABS = {
+    "spacing": spacing,
+    "vectors": vectors,
+    "qa": qa,
+    "classify": classify,
+    "chat": chat,
+    "compare": compare,
+}
 
 
 def build_page(access: Access, limits: Limits, library: Library) -> Shell:
     with gr.Blocks(title="malnun 말눈", analytics_enabled=False, delete_cache=(300, 1800)) as blocks:
-        shell = Shell(blocks, access, limits, library, gr.Textbox("en", visible=False))
+        shell = Shell(blocks, access, limits, library.host, library, gr.Textbox("en", visible=False), Links())
         header = _header(shell)
-        with gr.Tabs(elem_id="tasks"):
+        toolbar = classroom.toolbar(shell)
+        with gr.Tabs(elem_id="tasks") as tabs:
             for name, tab in TABS.items():
                 with gr.Tab(tab.TITLE, id=name, elem_id=name):
                     tab.build(shell)
@@ -38,14 +48,16 @@ def build_page(access: Access, limits: Limits, library: Library) -> Shell:
                 checkpoint=limits.checkpoint_megabytes,
                 seconds=limits.training_seconds,
             )
-        )
+        ).elem_id = "limits"
         _follow_language(shell, header)
+        classroom.connect(shell, toolbar, tabs, TABS)
+        forget_those_who_leave(blocks)
     return shell
 
 
 def _header(shell: Shell) -> gr.HTML:
     facts = {
-        "device": describe_device(shell.library.device),
+        "device": "ZeroGPU" if shell.host.lends else describe_device(shell.host.device),
         "signIn": shell.access.credentials is not None,
         "localeModule": _locale_module(),
     }

@@ -7,7 +7,9 @@ from starlette.routing import BaseRoute
 
 from nlp.core.limits import Limits
 from nlp.ui.access import Access
+from nlp.ui.gpu import Host
 from nlp.ui.library import Library
+from nlp.ui.links import Links
 
 
 @dataclass(frozen=True)
@@ -15,6 +17,8 @@ class Shell:
     blocks: gr.Blocks
     access: Access
     limits: Limits
+    host: Host
     library: Library
     language: gr.Textbox  # Hidden, "ko" or "en". Only a plot with words in it needs this.
+    links: Links
     routes: list[BaseRoute] = field(default_factory=list)  # Served beside Gradio's own.

@@ -8,6 +8,7 @@ from typing import Any, ParamSpec
 
 import gradio as gr
 
+from nlp.core.device import surviving_full_memory
 from nlp.core.errors import UserError
 from nlp.ui.language import both
 
@@ -28,15 +29,21 @@ def to_view(data: object) -> str:
     return json.dumps(data, ensure_ascii=False, separators=(",", ":"))
 
 
+def error_view(error: UserError) -> str:
+    """The view keeps what it shows, under this message."""
+    return to_view({"error": both(error.template, **error.values)})
+
+
 def drawn(handler: Callable[Arguments, object]) -> Callable[Arguments, str]:
     """For a handler of one view: it draws the result, or keeps its last one under the error's message."""
 
     @wraps(handler)
     def wrapped(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> str:
         try:
-            return to_view(handler(*arguments, **keywords))
+            with surviving_full_memory():
+                return to_view(handler(*arguments, **keywords))
         except UserError as error:
-            return to_view({"error": both(error.template, **error.values)})
+            return error_view(error)
 
     return wrapped
 
@@ -45,7 +52,8 @@ def drawn(handler: Callable[Arguments, object]) -> Callable[Arguments, str]:
 def toast_errors() -> Iterator[None]:
     """For any other handler: bad input shows a toast, changes no output, and stays out of the log."""
     try:
-        yield
+        with surviving_full_memory():
+            yield
     except UserError as error:
         raise gr.Error(both(error.template, **error.values), title="malnun", print_exception=False) from None
 

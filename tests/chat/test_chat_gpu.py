@@ -10,7 +10,10 @@ pytestmark = pytest.mark.gpu
 
 @pytest.mark.parametrize(
     ("model", "turns"),
-    [("chat", ["주말에 뭐 할까", "잠이 안 와", "푹 쉬세요."]), ("chat-ja", ["猫が好きです", "おはよう", "いいですね。"])],
+    [
+        ("chat", ["주말에 뭐 할까", "잠이 안 와", "푹 쉬세요."]),
+        ("chat-ja", ["猫が好きです", "おはよう", "いいですね。"]),
+    ],
 )
 def test_cuda_agrees_with_the_cpu(model, turns):
     bots = [chat.load(model, device) for device in ("cpu", "cuda")]

@@ -9,6 +9,7 @@ import threading
 import time
 import weakref
 import zipfile
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -19,6 +20,7 @@ from nlp.compare import compare
 from nlp.compare.cards import card
 from nlp.compare.checkpoints import find
 from nlp.core.errors import UserError
+from nlp.ui.gpu import Host
 from nlp.ui.library import KEPT, Library
 
 
@@ -129,7 +131,7 @@ def test_checkpoints_of_different_tasks_are_refused(run):
     with pytest.raises(UserError, match="vectors is a vectors checkpoint and tiny is a spacing checkpoint"):
         compare("vectors", run)
     with pytest.raises(UserError, match="tiny is a spacing checkpoint, not a vectors one"):
-        Library("cpu").add("vectors", vectors.load, run)
+        Library(Host("cpu")).add("vectors", vectors.load, run)
 
 
 def test_two_folders_of_one_name_are_told_apart(copy, tmp_path):
@@ -139,7 +141,7 @@ def test_two_folders_of_one_name_are_told_apart(copy, tmp_path):
 
 def test_a_folder_is_listed_by_task_and_followed_as_it_grows(run, tmp_path, save_vectors):
     (folder := tmp_path / "runs").mkdir()
-    library = Library("cpu", folder)
+    library = Library(Host("cpu"), folder)
     assert library.names("spacing") == ["spacing"]
     shutil.copytree(run / "epochs" / "001", folder / "live" / "epochs" / "001")
     shutil.copytree(run / "epochs" / "002", folder / "live" / "epochs" / ".partial-1")
@@ -159,11 +161,11 @@ def test_a_folder_is_listed_by_task_and_followed_as_it_grows(run, tmp_path, save
 def test_a_name_that_is_not_listed_is_never_a_path(run, tmp_path):
     for name in (str(run), f"{tmp_path.name}/{os.path.relpath(run, tmp_path)}", "../spacing"):
         with pytest.raises(UserError, match="in the list"):
-            Library("cpu", tmp_path).open("spacing", spacing.load, name)
+            Library(Host("cpu"), tmp_path).open("spacing", spacing.load, name)
 
 
 def test_an_overwritten_checkpoint_is_reloaded(save_vectors):
-    library = Library("cpu")
+    library = Library(Host("cpu"))
     name = library.add("vectors", vectors.load, save_vectors("model", np.eye(4)))
     before = library.open("vectors", vectors.load, name)
     assert library.open("vectors", vectors.load, name) is before
@@ -178,7 +180,7 @@ def test_a_load_that_overlaps_a_write_is_done_again(save_vectors):
             save_vectors("model", np.eye(6))
         return model
 
-    assert len(Library("cpu").load(find(save_vectors("model", np.eye(4))), load).words) == 6
+    assert len(Library(Host("cpu")).load(find(save_vectors("model", np.eye(4))), load).words) == 6
 
 
 def test_old_models_are_freed_and_the_bundled_one_stays(save_vectors):
@@ -187,7 +189,7 @@ def test_old_models_are_freed_and_the_bundled_one_stays(save_vectors):
         model.cycle = model
         return model
 
-    library = Library("cpu")
+    library = Library(Host("cpu"))
     bundled = weakref.ref(library.open("vectors", load))
     opened = [
         weakref.ref(library.load(find(save_vectors(f"m{n}", np.eye(4))), load)) for n in range(KEPT + 3)
@@ -198,7 +200,7 @@ def test_old_models_are_freed_and_the_bundled_one_stays(save_vectors):
 
 @pytest.mark.gpu
 def test_gpu_memory_stays_flat(copy, tmp_path):
-    library, used = Library("cuda"), []
+    library, used = Library(SimpleNamespace(device="cuda", lends=False)), []
     for number in range(3 * KEPT):
         library.load(find(shutil.copytree(copy, tmp_path / str(number))), spacing.load)
         used.append(torch.cuda.memory_allocated())
@@ -213,7 +215,7 @@ def test_many_who_ask_at_once_load_a_model_once():
         time.sleep(0.05)
         return object()
 
-    library = Library("cpu")
+    library = Library(Host("cpu"))
     threads = [threading.Thread(target=library.open, args=("spacing", load)) for _ in range(8)]
     for thread in threads:
         thread.start()

@@ -130,9 +130,7 @@ def test_an_answer_depends_neither_on_its_batch_nor_on_threads(reader, passage):
 
 def test_only_the_sentence_with_the_answer_changes_it_when_left_out(reader, passage):
     found = explain.omissions(reader, reader.ask(WHO, passage))
-    assert [passage[s.start : s.end] for s in found.sentences if s.changed] == [
-        "건물은 오미란이 설계했다."
-    ]
+    assert [passage[s.start : s.end] for s in found.sentences if s.changed] == ["건물은 오미란이 설계했다."]
     assert [WHO[word.start : word.end] for word in found.words] == WHO.split()
     assert found.words[1].confidence == pytest.approx(
         sum(

@@ -85,7 +85,10 @@ def main(work: Path, out: Path, minutes: float, batch_size: int = 384) -> None:
     groups = [{"params": others}, {"params": [vectors], "lr": RATE / 8}]
     optimizers = [StackedMuon(matrices, RATE, 0.05), torch.optim.AdamW(groups, RATE, weight_decay=0.01)]
     peaks = [(group, group["lr"]) for optimizer in optimizers for group in optimizer.param_groups]
-    scaler, precision = torch.amp.GradScaler("cuda", 1024, enabled=device.type == "cuda"), low_precision(device)
+    scaler, precision = (
+        torch.amp.GradScaler("cuda", 1024, enabled=device.type == "cuda"),
+        low_precision(device),
+    )
 
     log, losses, started = [], [], time.monotonic()
     for step, batch in enumerate(batches, 1):

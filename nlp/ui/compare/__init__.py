@@ -15,11 +15,12 @@ TITLE = tr("Compare")
 def build(shell: Shell) -> None:
     comparer = Comparer(lambda checkpoint: shell.library.load(checkpoint, comparable(checkpoint.task).load))
     controls = Controls.build(shell)
-    with gr.Tabs(elem_classes="subtabs"):
+    with gr.Tabs(elem_classes="subtabs") as panes:
         with gr.Tab(tr("Verdict"), id="verdict"):
             verdict.build(shell, controls, comparer)
         with gr.Tab(tr("One input, and epochs"), id="typed") as tab:
             typed.build(shell, controls, comparer, tab)
         with gr.Tab(tr("Model cards"), id="cards") as tab:
             cards.build(shell, controls, tab)
+    shell.links.add("compare", pane=panes, task=controls.task, a=controls.a, b=controls.b)
     api.build(shell, comparer)

@@ -36,7 +36,7 @@ class Controls:
     @classmethod
     def build(cls, shell: Shell) -> "Controls":
         tab, library, first = cast(gr.Tab, Context.block), shell.library, TASKS[0]
-        titles = [tr("Spacing"), tr("Word vectors"), tr("Reading")]
+        titles = [tr("Spacing"), tr("Word vectors"), tr("Reading"), tr("Classifier"), tr("Chat")]
         task = gr.Radio(
             list(zip(titles, TASKS, strict=True)), value=first, container=False, elem_id="compare-task"
         )
@@ -83,6 +83,10 @@ class Controls:
             with toast_errors():
                 return choose(task, files)
 
+        def first_choice(task: str, files: Files, request: gr.Request) -> Any:
+            """A link to this tab brings its own."""
+            return gr.skip() if request.query_params.get("tab") == "compare" else choose_task(task, files)
+
         def as_b(new: Checkpoint, task: str, a: str, files: Files) -> list[Any]:
             name = library.add(new.task, comparable(new.task).load, new)
             return [new.task, *choose(new.task, files, a if task == new.task else None, name)]
@@ -113,7 +117,7 @@ class Controls:
                 return gr.update(choices=names(task))
 
         on_b: Any = {"api_visibility": "private", "show_progress_on": b}
-        live([shell.blocks.load], choose_task, [task, files], [a, b, data])
+        live([shell.blocks.load], first_choice, [task, files], [a, b, data])
         switched = live([task.input], choose_task, [task, files], [a, b, data])
         opened = reference.submit(open_named, [reference, task, a, files], [task, a, b, data], **on_b)
         dropped = checkpoint.upload(open_upload, [checkpoint, task, a, files], [task, a, b, data], **on_b)
@@ -131,6 +135,8 @@ class Controls:
             *(tab.select, a.input, b.input, data.input),
         ):
             trigger(None, chosen, chosen, js="(count) => count + 1", api_visibility="private")
+        followed, if_here = shell.links.followed, "(link, count) => count + link.startsWith('compare')"
+        followed.change(None, [followed, chosen], chosen, js=if_here, api_visibility="private")
         return cls(task, a, b, data, files, chosen.change)
 
 

@@ -13,6 +13,8 @@ BOXES = {
     "spacing": {"spacing-quiz-text": "text"},
     "vectors": {"vectors-word": "text"},
     "qa": {"qa-question": "text", "qa-passage": "context"},
+    "classify": {"classify-text": "text"},
+    "chat": {"chat-opened": "text"},
 }
 
 

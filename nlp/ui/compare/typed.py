@@ -9,10 +9,10 @@ from nlp.compare.comparer import Comparer, Progress
 from nlp.compare.tasks import comparable
 from nlp.core.errors import UserError
 from nlp.ui.compare.controls import Controls, Files, data_set, pair
-from nlp.ui.compare.jobs import Jobs
-from nlp.ui.language import both, tr
+from nlp.ui.jobs import Jobs
+from nlp.ui.language import tr
 from nlp.ui.shell import Shell
-from nlp.ui.views import drawn, live, to_view, toast_errors, view
+from nlp.ui.views import drawn, error_view, live, to_view, toast_errors, view
 
 
 def build(shell: Shell, controls: Controls, comparer: Comparer, tab: gr.Tab) -> None:
@@ -24,14 +24,15 @@ def build(shell: Shell, controls: Controls, comparer: Comparer, tab: gr.Tab) -> 
     status = view("compare-status", elem_id="compare-epochs-status")
     timeline = view("compare-epochs", elem_id="compare-epochs")
     filled_for = gr.Textbox(visible=False)  # The task whose sample the boxes were last given.
+    shell.links.add("compare", text=text, passage=context, typed_for=filled_for)
     jobs = Jobs(shell)
 
     def fill(task: str, earlier: str) -> Any:
         with toast_errors():
             sample, passage = comparable(task).sample
-        return (
-            gr.skip() if task == earlier else [task, sample, gr.update(value=passage, visible=bool(passage))]
-        )
+        if task == earlier:
+            return [gr.skip(), gr.skip(), gr.update(visible=bool(passage))]
+        return [task, sample, gr.update(value=passage, visible=bool(passage))]
 
     def check(text: str, context: str) -> None:
         shell.limits.check_text(text)
@@ -67,7 +68,7 @@ def build(shell: Shell, controls: Controls, comparer: Comparer, tab: gr.Tab) -> 
                         epochs.append({**vars(step), "estimate": vars(step.estimate)})
                         yield {timeline: to_view({**facts, "epochs": epochs})}
             except UserError as error:
-                yield {timeline: to_view({"error": both(error.template, **error.values)})}
+                yield {timeline: error_view(error)}
             yield {status: "{}"}
 
     inputs = [controls.task, controls.a, controls.b, text, context]
@@ -88,4 +89,3 @@ def build(shell: Shell, controls: Controls, comparer: Comparer, tab: gr.Tab) -> 
         api_visibility="private",
     )
     live([status.stop, controls.chosen], jobs.stop, None, None)
-    shell.blocks.unload(jobs.stop)

@@ -1,6 +1,7 @@
 """The view of a whole data set. The browser gets every slice at once, so changing slice costs nothing."""
 
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 import gradio as gr
@@ -11,19 +12,16 @@ from nlp.compare.results import Comparison
 from nlp.core.errors import UserError
 from nlp.ui.compare import opening
 from nlp.ui.compare.controls import Controls, Files, data_set, pair
-from nlp.ui.compare.jobs import Jobs
-from nlp.ui.language import both
+from nlp.ui.jobs import Jobs
 from nlp.ui.shell import Shell
-from nlp.ui.uploads import download_path
-from nlp.ui.views import live, to_view, toast_errors, view
-
-_SAVE = "(file) => { Object.assign(document.createElement('a'), { href: file.url, download: '' }).click() }"
+from nlp.ui.uploads import download_path, offer_download
+from nlp.ui.views import error_view, live, to_view, view
 
 
 def build(shell: Shell, controls: Controls, comparer: Comparer) -> None:
     status = view("compare-status", elem_id="compare-status")
     report = view("compare", elem_id="compare-result")
-    latest, saved = gr.State(), gr.File(visible=False)
+    latest = gr.State()
     jobs = Jobs(shell)
 
     def compare(task: str, a: str, b: str, choice: str, files: Files, request: gr.Request) -> Iterator[Any]:
@@ -41,18 +39,17 @@ def build(shell: Shell, controls: Controls, comparer: Comparer) -> None:
                         yield {status: to_view({"running": True, **vars(step)})}
             except UserError as error:
                 if not job.replaced:
-                    yield {status: "{}", report: to_view({"error": both(error.template, **error.values)})}
+                    yield {status: "{}", report: error_view(error)}
                     return
             yield gr.skip()  # Gradio sends a generator's last output again when it ends.
 
-    def save(result: Comparison | None) -> str:
-        with toast_errors():
-            if result is None:
-                raise UserError("There is no result to save yet.")
-            write_html(result, path := download_path(f"compare-{result.task}.html"))
-        return str(path)
+    def save(result: Comparison | None) -> Path:
+        if result is None:
+            raise UserError("There is no result to save yet.")
+        write_html(result, path := download_path(f"compare-{result.task}.html"))
+        return path
 
-    hidden: Any = {"api_visibility": "private", "show_progress": "hidden"}
+    hidden: Any = {"api_visibility": "private", "show_progress": "minimal", "show_progress_on": status}
     outputs = [status, report, latest]
     gr.on(
         [controls.chosen, report.retry],
@@ -64,6 +61,5 @@ def build(shell: Shell, controls: Controls, comparer: Comparer) -> None:
         **hidden,
     )
     live([status.stop], jobs.stop, None, None)
-    shell.blocks.unload(jobs.stop)
-    report.download(save, latest, saved, **hidden).success(None, saved, js=_SAVE, **hidden)
+    offer_download(report.download, save, [latest])
     opening.build(shell, report)

@@ -33,4 +33,5 @@ def build(shell: Shell) -> None:
             boxes = asking.build(shell, model, [tab.select])
         with gr.Tab(tr("Data set"), id="dataset") as data_tab:
             dataset.build(shell, model, data_tab.select, views, boxes)
+    shell.links.add("qa", pane=views, model=model, **vars(boxes))
     api.build(shell)

@@ -8,6 +8,7 @@ from nlp.ui.shell import Shell
 
 
 def build(shell: Shell) -> None:
+    @shell.host.on_gpu
     def qa(question: str, passage: str, top: int = 5, model: str = "qa") -> dict[str, Any]:
         """Find the answer to a question in a passage.
 

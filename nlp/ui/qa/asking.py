@@ -47,6 +47,7 @@ def build(shell: Shell, model: gr.Dropdown, opened: Sequence[Any]) -> Boxes:
     result = view("qa", to_view({}), elem_id="qa-result", server_functions=_lenses(shell))
 
     @drawn
+    @shell.host.on_gpu
     def answer(asked: str, told: str, name: str | None) -> object:
         return {**_shown(read(shell, asked, told, name)), "model": name}
 
@@ -58,6 +59,7 @@ def build(shell: Shell, model: gr.Dropdown, opened: Sequence[Any]) -> Boxes:
         return str(click.question)
 
     live([suggestions.select], take, None, question)
+    shell.links.name_values("qa", "passage", {each["title"]: each["passage"] for each in examples})
     return Boxes(question, passage)
 
 
@@ -93,6 +95,7 @@ def _lenses(shell: Shell) -> list[Callable[..., str]]:
         return [str(value) for value in values]
 
     @drawn
+    @shell.host.on_gpu
     def attention(request: object) -> object:
         question, passage, model = texts(request, "question", "passage", "model")
         reading = read(shell, question, passage, model)
@@ -101,6 +104,7 @@ def _lenses(shell: Shell) -> list[Callable[..., str]]:
         return {"words": found.words, "window": found.window, "shape": found.weights.shape, "weights": packed}
 
     @drawn
+    @shell.host.on_gpu
     def omissions(request: object) -> object:
         question, passage, model = texts(request, "question", "passage", "model")
         reading = read(shell, question, passage, model)

@@ -21,4 +21,5 @@ def build(shell: Shell) -> None:
             quiz.build(shell, controls)
         with gr.Tab(tr("File"), id="file"):
             file.build(shell, controls)
+    shell.links.add("spacing", pane=views, **vars(controls))
     api.build(shell)

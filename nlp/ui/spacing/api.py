@@ -9,6 +9,7 @@ from nlp.ui.spacing.controls import open_spacer, word_list
 
 
 def build(shell: Shell) -> None:
+    @shell.host.on_gpu
     def spacing(
         text: str, mode: Mode = "fix", threshold: float = 0.5, words: str = "", model: str = "spacing"
     ) -> dict[str, Any]:

@@ -15,7 +15,6 @@ from nlp.ui.views import drawn, live, view
 
 
 def build(shell: Shell, controls: Controls) -> None:
-    @drawn
     def mark(text: str, threshold: float, words: str, model: str | None) -> object:
         shell.limits.check_text(text)
         bare = without_spaces(text)
@@ -31,7 +30,8 @@ def build(shell: Shell, controls: Controls) -> None:
         max_lines=8,
         elem_id="spacing-quiz-text",
     )
-    result = view("spacing", mark(sample, 0.5, "", None), elem_id="spacing-quiz-result")
+    result = view("spacing", drawn(mark)(sample, 0.5, "", None), elem_id="spacing-quiz-result")
     inputs: list[Any] = [text, controls.threshold, controls.words, controls.model]
-    live([control.change for control in inputs], mark, inputs, result)
+    live([control.change for control in inputs], drawn(shell.host.on_gpu(mark)), inputs, result)
+    shell.links.add("spacing", quiz=text)
     inside.build(shell, controls, result, text, without_spaces)

@@ -14,7 +14,6 @@ from nlp.ui.views import drawn, example_buttons, live, view
 
 
 def build(shell: Shell, controls: Controls) -> None:
-    @drawn
     def space(text: str, mode: Mode, words: str, model: str | None) -> object:
         shell.limits.check_text(text)
         return shaded(text, open_spacer(shell, model).apply(text, mode, words=word_list(shell, words)))
@@ -29,7 +28,8 @@ def build(shell: Shell, controls: Controls) -> None:
         elem_classes="large",
     )
     example_buttons({f"{sample[:7]}…": [sample] for sample in samples}, [text])
-    result = view("spacing", space(samples[0], "fix", "", None), elem_id="spacing-result")
+    result = view("spacing", drawn(space)(samples[0], "fix", "", None), elem_id="spacing-result")
     inputs: list[Any] = [text, controls.mode, controls.words, controls.model]
-    live([control.change for control in inputs], space, inputs, result)
+    live([control.change for control in inputs], drawn(shell.host.on_gpu(space)), inputs, result)
+    shell.links.add("spacing", text=text)
     inside.build(shell, controls, result, text)

@@ -11,10 +11,11 @@ TITLE = tr("Word vectors")
 
 
 def build(shell: Shell) -> None:
-    models = Models(shell.library)
-    with gr.Tabs(elem_classes="subtabs"):
+    models = Models(shell)
+    with gr.Tabs(elem_classes="subtabs") as panes:
         with gr.Tab(tr("Watch it learn"), id="watch"):
             watch.build(shell)
         with gr.Tab(tr("Explore"), id="explore"):
             explore.build(shell, models)
+    shell.links.add("vectors", pane=panes)
     api.build(shell, models)

@@ -2,13 +2,13 @@
 
 import threading
 from dataclasses import asdict
-from typing import Any
+from typing import Any, Literal
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from nlp.core.errors import UserError
-from nlp.ui.vectors.requests import Question, unexpected
+from nlp.ui.requests import Request, unexpected
 from nlp.vectors import maps
 from nlp.vectors.predict import Ranking, WordVectors
 from nlp.vectors.projection import Map
@@ -18,6 +18,14 @@ MOST_WORDS = 60
 _AROUND = 60
 _atlases: WeakKeyDictionary[WordVectors, dict[tuple[str, int], maps.Atlas]] = WeakKeyDictionary()
 _drawing_atlas = threading.Lock()  # A class that asks at once waits for one t-SNE, not forty.
+
+
+class Question(Request):
+    model: str
+    kind: Literal["neighbours", "atlas", "analogy", "odd", "axis"]
+    words: list[str]
+    method: Literal["pca", "tsne"] = "pca"
+    dimensions: Literal[2, 3] = 2
 
 
 def answer(model: WordVectors, question: Question) -> dict[str, Any]:

@@ -16,9 +16,8 @@ from nlp.ui.language import both, tr
 from nlp.ui.picker import model_picker
 from nlp.ui.shell import Shell
 from nlp.ui.vectors import train
-from nlp.ui.vectors.answers import MOST_WORDS, answer
+from nlp.ui.vectors.answers import MOST_WORDS, Question, answer
 from nlp.ui.vectors.models import Models
-from nlp.ui.vectors.requests import Question
 from nlp.ui.views import ASSETS_URL, drawn, live, note, view
 from nlp.vectors.predict import UnknownWord, WordVectors
 
@@ -53,6 +52,7 @@ def build(shell: Shell, models: Models) -> None:
         note(both("The owner can also open word2vec text or binary files and GloVe text files."))
     word = gr.Textbox(visible="hidden", elem_id="vectors-word")  # Another tab sets it to open a word here.
     live([picker.change, word.change], describe, [picker, word], explorer)
+    shell.links.add("vectors", model=picker)
     live([trained.change], describe, trained, explorer)
 
     # Gradio's plot reports neither clicks nor zooming, so the map uses the script that Plotly ships.

@@ -4,9 +4,11 @@ import secrets
 import threading
 from collections import OrderedDict
 
+import gradio as gr
+
 from nlp import vectors
 from nlp.core.errors import UserError
-from nlp.ui.library import Library
+from nlp.ui.shell import Shell
 from nlp.vectors.predict import WordVectors
 
 _PREFIX = "run:"
@@ -14,10 +16,15 @@ _KEPT_RUNS, _KEPT_BYTES = 200, 300_000_000
 
 
 class Models:
-    """A visitor's run is in no list. It has a name that nobody can guess, until newer runs push it out."""
+    """A visitor's run is in no list, and has a name that nobody can guess.
 
-    def __init__(self, library: Library) -> None:
-        self._library = library
+    It goes when its visitor trains again or leaves, or when newer runs need its memory.
+    """
+
+    def __init__(self, shell: Shell) -> None:
+        self._library = shell.library
+        self._names: dict[str | None, str] = {}  # By session.
+        shell.blocks.unload(self.forget)
         self._runs: OrderedDict[str, WordVectors] = OrderedDict()
         self._lock = threading.Lock()
 
@@ -30,8 +37,13 @@ class Models:
             self._runs.move_to_end(name)
             return self._runs[name]
 
-    def keep(self, model: WordVectors) -> str:
-        name = _PREFIX + secrets.token_urlsafe()
+    def forget(self, request: gr.Request) -> None:
+        with self._lock:
+            self._runs.pop(self._names.pop(request.session_hash, ""), None)
+
+    def keep(self, model: WordVectors, request: gr.Request) -> str:
+        self.forget(request)
+        name = self._names[request.session_hash] = _PREFIX + secrets.token_urlsafe()
         with self._lock:
             runs = self._runs
             runs[name] = model

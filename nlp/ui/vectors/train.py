@@ -1,9 +1,7 @@
 """Training on a visitor's text or file, with live progress."""
 
 import shutil
-import threading
 from collections.abc import Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
@@ -15,12 +13,13 @@ import gradio as gr
 from nlp import spacing
 from nlp.core.errors import UserError
 from nlp.core.limits import MEGABYTE
-from nlp.ui.language import both, tr
+from nlp.ui.jobs import TRAINING, Jobs
+from nlp.ui.language import tr
 from nlp.ui.shell import Shell
 from nlp.ui.uploads import download_path, taken
 from nlp.ui.vectors import fields
 from nlp.ui.vectors.models import Models
-from nlp.ui.views import live, to_view, toast_errors, view
+from nlp.ui.views import error_view, live, to_view, toast_errors, view
 from nlp.vectors import formats, storage
 from nlp.vectors.predict import WordVectors
 from nlp.vectors.settings import Settings, require_within
@@ -41,7 +40,7 @@ _FORMATS = [
 
 def build(shell: Shell, models: Models) -> gr.Textbox:
     """Returns a hidden box that holds the name of the visitor's last run."""
-    stops: dict[str | None, threading.Event] = {}
+    jobs = Jobs(shell)
     with gr.Row(equal_height=True):
         text = gr.Textbox(
             label=tr("Paste text, a sentence a line"), lines=5, max_lines=5, elem_id="vectors-corpus"
@@ -75,26 +74,24 @@ def build(shell: Shell, models: Models) -> gr.Textbox:
 
     def run(request: gr.Request, *values: Any) -> Iterator[dict]:
         pasted, file, column_name, method, spaced, *chosen = values
-        control = Control(minutes=shell.limits.training_seconds / 60)
-        stops[request.session_hash] = control.stop
+        latest = [Progress(0)]
         try:
-            settings = _bounded(fields.settings_of(method, dict(zip(options, chosen, strict=True))))
-            spacer = shell.library.open("spacing", spacing.load) if spaced else None
-            with ExitStack() as stack:
+            with jobs.start(request) as job, ExitStack() as stack:
+                control = Control(minutes=shell.limits.training_seconds / 60, stop=job.stop)
+                control.on_progress = lambda progress: latest.__setitem__(0, progress)
+                settings = _bounded(fields.settings_of(method, dict(zip(options, chosen, strict=True))))
+                spacer = shell.library.open("spacing", spacing.load) if spaced else None
                 lines = _lines(shell, stack, pasted, file, column_name)
                 rewrite = (lambda block: spacer.apply(block).text) if spacer else None
-                for report, model in _followed(lines, settings, shell.library.device, control, rewrite):
-                    finished = {} if model is None else {trained: models.keep(model)}
-                    yield {status: to_view(report), stop: gr.update(interactive=model is None), **finished}
+                for future in job.follow(lambda: learn(lines, settings, shell.host.device, control, rewrite)):  # noqa: B007
+                    report = {**vars(latest[0]), "seconds": control.seconds()}
+                    yield {status: to_view(report), stop: gr.update(interactive=True)}
+                model = future.result()
+                report |= {"words": len(model.words), "early": model.training["ended_early"]}
+                done = {status: to_view(report), trained: models.keep(model, request)}
         except UserError as error:
-            problem = to_view({"error": both(error.template, **error.values)})
-            yield {status: problem, stop: gr.update(interactive=False)}
-        finally:
-            stops.pop(request.session_hash, None)
-
-    def halt(request: gr.Request) -> None:
-        if event := stops.get(request.session_hash):
-            event.set()
+            done = {status: error_view(error)}
+        yield {**done, stop: gr.update(interactive=False)}
 
     def offer(name: str, chosen_format: str) -> Any:
         if not name:
@@ -110,12 +107,10 @@ def build(shell: Shell, models: Models) -> gr.Textbox:
         run,
         [text, held, column, variant, respace, *options.values()],
         [status, stop, trained],
-        show_progress="hidden",
-        concurrency_limit=2,
-        api_visibility="private",
+        show_progress_on=status,
+        **TRAINING,
     )
-    live([stop.click], halt, None, None)
-    shell.blocks.unload(halt)
+    live([stop.click], jobs.stop, None, None)
     gr.on(
         [trained.change, file_format.change],
         offer,
@@ -141,28 +136,6 @@ def _lines(
     path = Path(stack.enter_context(TemporaryDirectory()), file[0])
     path.write_bytes(file[1])
     return read_files([path], (column or "").strip() or None, shell.limits.upload_megabytes * MEGABYTE)
-
-
-def _followed(
-    lines: Iterable[str], settings: Settings, device: str, control: Control, spacer: Any
-) -> Iterator[tuple[dict[str, Any], WordVectors | None]]:
-    """Train in a thread, and report a few times a second. The last report comes with the model."""
-    latest = [Progress(0)]
-    control.on_progress = lambda progress: latest.__setitem__(0, progress)
-
-    def report() -> dict[str, Any]:
-        return {**vars(latest[0]), "seconds": control.seconds()}
-
-    with ThreadPoolExecutor(1) as pool:
-        training = pool.submit(learn, lines, settings, device, control, spacer)
-        try:
-            while not training.done():
-                yield report(), None
-                wait([training], 0.25)
-        finally:
-            control.stop.set()  # Also when the visitor has gone and nobody reads the reports.
-    model = training.result()
-    yield report() | {"words": len(model.words), "early": model.training["ended_early"]}, model
 
 
 def _written(model: WordVectors, chosen_format: str) -> Path:

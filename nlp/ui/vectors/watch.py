@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Any
 import gradio as gr
 
 from nlp.ui.language import tr
+from nlp.ui.requests import Request, unexpected
 from nlp.ui.shell import Shell
 from nlp.ui.vectors import fields
-from nlp.ui.vectors.requests import Moment, unexpected
 from nlp.ui.views import drawn, live, to_view, view
 from nlp.vectors.presets import preset
 
@@ -25,6 +25,12 @@ _SHOW_TEXT_BOX = """() => {
     document.querySelector("#vectors-watch-settings > button:not(.open)")?.click();
     setTimeout(() => document.querySelector("#vectors-text textarea")?.focus(), 200);
 }"""
+
+
+class Moment(Request):
+    lesson: dict[str, Any]  # The values of the view's controls.
+    steps: list[int] = []  # noqa: RUF012 (One for each run. pydantic copies defaults.)
+    word: int = 0
 
 
 def build(shell: Shell) -> None:
@@ -83,7 +89,10 @@ def build(shell: Shell) -> None:
     opening = {name: control.value for name, control in controls.items()}
     stage.value = to_view(opening)
     live([control.change for control in controls.values()], check, list(controls.values()), stage)
-    texts = to_view({name: preset(name).text for _, name in _PRESETS})
+    presets = {name: preset(name).text for _, name in _PRESETS}
+    shell.links.add("vectors", **controls)
+    shell.links.name_values("vectors", "text", presets)
+    texts = to_view(presets)
     fill = f"(name, typed) => ({texts})[name] ?? (({_SHOW_TEXT_BOX})(), typed)"
     name_of = f"(typed) => Object.entries({texts}).find(([, text]) => text === typed)?.[0] ?? 'own'"
     example.input(None, [example, text], text, js=fill, api_visibility="private")
