@@ -27,16 +27,21 @@ class Server:
 
 
 @contextmanager
-def serving(*arguments, environment=None):
+def serving(*arguments, environment=None, root=ROOT):
     """`python app.py` on a free loopback port."""
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
     with tempfile.TemporaryDirectory() as folder, Path(folder, "log").open("wb") as log:
         process = subprocess.Popen(
-            [sys.executable, "app.py", "--port", str(port), *map(str, arguments)],
-            cwd=ROOT,
-            env={**os.environ, "GRADIO_TEMP_DIR": str(Path(folder, "gradio")), **(environment or {})},
+            [sys.executable, "app.py", *map(str, arguments)],
+            cwd=root,
+            env={
+                **os.environ,
+                "GRADIO_SERVER_PORT": str(port),
+                "GRADIO_TEMP_DIR": str(Path(folder, "gradio")),
+                **(environment or {}),
+            },
             stdout=log,
             stderr=log,
         )
@@ -64,3 +69,24 @@ def chromium():
         browser = playwright.chromium.launch(executable_path=found, args=QUIET_BROWSER)
         yield browser
         browser.close()
+
+
+class Settler:
+    """Waits until a page has asked the server for nothing for a moment, and no answer is outstanding."""
+
+    def __init__(self, page):
+        self.page, self.open, self.last = page, set(), time.monotonic()
+        page.on("request", lambda request: self._note(request, True))
+        for event in ("requestfinished", "requestfailed"):
+            page.on(event, lambda request: self._note(request, False))
+
+    def _note(self, request, started):
+        if "heartbeat" not in request.url:
+            (self.open.add if started else self.open.discard)(request)
+            self.last = time.monotonic()
+
+    def wait(self, quiet=0.7):
+        self.last, deadline = time.monotonic(), time.monotonic() + 120
+        while self.open or time.monotonic() - self.last < quiet:
+            assert time.monotonic() < deadline, self.open
+            self.page.wait_for_timeout(50)

@@ -18,6 +18,8 @@ from nlp.chat import Schedule, Settings, Sizes, data
 from nlp.core.duplicates import near_groups
 from nlp.core.files import read_lines
 
+SIZES = Sizes(embedding=128, hidden=256)  # In the time that two cores allow, small learns most.
+
 
 def split_korean(folder: Path) -> dict[str, list[data.Pair]]:
     """Pairs with nearly the same question or nearly the same answer stay on one side."""
@@ -64,23 +66,35 @@ def prepare(folder: Path, work: Path) -> None:
     write_pairs(work / "korean-made-up.csv", [*made_up, *(pair[::-1] for pair in real)])
 
 
-def korean(folder: Path, work: Path) -> None:
-    validation = work / "korean-validation.csv"
+def korean_start(folder: Path, work: Path) -> None:
     chat.train(
         work / "korean-made-up.csv",
         work / "korean-start",
-        sizes=Sizes(layers=2),
-        settings=Settings(subwords=5000, batch_size=512, learning_rate=0.003, dropout=0.25),
-        schedule=Schedule(epochs=6, patience=6),
-        validation=validation,
+        sizes=SIZES,
+        settings=Settings(subwords=4000, batch_size=128, learning_rate=0.004, dropout=0.05),
+        schedule=Schedule(epochs=3, minutes=28),
+        validation=work / "korean-validation.csv",
     )
+
+
+def korean(folder: Path, work: Path) -> None:
     chat.train(
         work / "korean-train.csv",
         work / "korean",
-        base=work / "korean-start" / "epochs" / "006",
-        settings=Settings(batch_size=64, learning_rate=0.001, dropout=0.35),
+        base=max((work / "korean-start" / "epochs").iterdir()),
+        settings=Settings(batch_size=48, learning_rate=0.002, dropout=0.2, rivals=4),
         schedule=Schedule(epochs=4),
-        validation=validation,
+        validation=work / "korean-validation.csv",
+    )
+
+
+def japanese_start(folder: Path, work: Path) -> None:
+    chat.train(
+        folder / "chat" / "japanese-train.jsonl.xz",
+        work / "japanese-start",
+        sizes=SIZES,
+        settings=Settings(subwords=4000, learning_rate=0.004, dropout=0),
+        schedule=Schedule(epochs=3, minutes=42),
     )
 
 
@@ -88,12 +102,13 @@ def japanese(folder: Path, work: Path) -> None:
     chat.train(
         folder / "chat" / "japanese-train.jsonl.xz",
         work / "japanese",
-        sizes=Sizes(layers=2),
-        settings=Settings(batch_size=512, learning_rate=0.003, dropout=0.15),
-        schedule=Schedule(epochs=12),
+        base=work / "japanese-start",
+        settings=Settings(batch_size=48, learning_rate=0.001, dropout=0, rivals=3),
+        schedule=Schedule(epochs=1, minutes=16),
     )
 
 
 if __name__ == "__main__":
-    for step in sys.argv[3:] or ["prepare", "korean", "japanese"]:
-        {"prepare": prepare, "korean": korean, "japanese": japanese}[step](*map(Path, sys.argv[1:3]))
+    steps = {step.__name__: step for step in (prepare, korean_start, korean, japanese_start, japanese)}
+    for name in sys.argv[3:] or steps:
+        steps[name](*map(Path, sys.argv[1:3]))

@@ -1,11 +1,10 @@
 """Make the bundled spacer:  python -m models.recipes.spacing DATA WORK [STEP...]
 
-DATA holds spacing/train/ and reviews/train.tsv.xz. The result is WORK/final. The last two steps want a GPU.
+DATA holds spacing/train/ and reviews/train.tsv.xz. The result is WORK/final.
 
 first     A first model learns from the edited text.
 reviews   It picks out the film reviews whose spacing it would not change: casual text, spaced with care.
-teacher   A large model learns from both.
-final     The small one learns from both, and from the teacher's probabilities.
+final     It goes on learning from both.
 """
 
 import sys
@@ -13,7 +12,7 @@ from pathlib import Path
 
 from nlp import spacing
 from nlp.core.files import read_lines
-from nlp.spacing import Schedule, Settings, Sizes
+from nlp.spacing import Schedule, Settings
 from nlp.spacing.metrics import score
 
 
@@ -24,7 +23,8 @@ def edited_text(data: Path) -> list[Path]:
 
 
 def first(data: Path, work: Path) -> None:
-    spacing.train(edited_text(data), work / "first", schedule=Schedule(epochs=2, minutes=16))
+    settings = Settings(table_learning_rate=0.1, dropout=0.05)
+    spacing.train(edited_text(data), work / "first", settings=settings, schedule=Schedule(2, minutes=16))
 
 
 def reviews(data: Path, work: Path) -> None:
@@ -41,27 +41,17 @@ def reviews(data: Path, work: Path) -> None:
     (work / "reviews.txt").write_text("\n".join(careful), encoding="utf-8")
 
 
-def teacher(data: Path, work: Path) -> None:
-    spacing.train(
-        [*edited_text(data), work / "reviews.txt"],
-        work / "teacher",
-        sizes=Sizes(embedding=128, bigram=48, trigram=0, mix=384, hidden=320, layers=2, head=384),
-        settings=Settings(768, 96, learning_rate=0.004, table_learning_rate=0.05, dropout=0.1),
-        schedule=Schedule(epochs=12, minutes=5, patience=12),
-    )
-
-
 def final(data: Path, work: Path) -> None:
     spacing.train(
         [*edited_text(data), work / "reviews.txt"],
         work / "final",
-        settings=Settings(1024, 96, learning_rate=0.008, table_learning_rate=0.15, teacher_share=0.8),
-        schedule=Schedule(epochs=16, minutes=6, patience=16),
-        teacher=work / "teacher",
+        base=work / "first",
+        settings=Settings(batch_size=128, learning_rate=0.0035, dropout=0.02),
+        schedule=Schedule(epochs=4, minutes=70, seed=1),
     )
 
 
 if __name__ == "__main__":
-    steps = {step.__name__: step for step in (first, reviews, teacher, final)}
+    steps = {step.__name__: step for step in (first, reviews, final)}
     for name in sys.argv[3:] or steps:
         steps[name](Path(sys.argv[1]), Path(sys.argv[2]))

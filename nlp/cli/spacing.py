@@ -69,6 +69,7 @@ def train(
     validation_share: Annotated[
         float, typer.Option(help="Share of lines held out.")
     ] = Settings.validation_share,
+    base: Annotated[str | None, typer.Option(help="A spacer to train further, such as spacing.")] = None,
     teacher: Annotated[str | None, typer.Option(help="A spacer whose probabilities are learned too.")] = None,
     epochs: options.Epochs = Schedule.epochs,
     minutes: options.Minutes = None,
@@ -94,6 +95,7 @@ def train(
         ),
         schedule=Schedule(epochs, minutes, patience, seed, resume, device),
         teacher=teacher,
+        base=base,
     )
     print(f"Saved to {out}. Validation accuracy: {run.best['accuracy']:.2%}.", file=sys.stderr)
 

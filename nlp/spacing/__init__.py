@@ -37,10 +37,12 @@ def train(
     settings: Settings = Settings(),
     schedule: Schedule = Schedule(),
     teacher: str | Path | None = None,
+    base: str | Path | None = None,
 ) -> "Run":
     """Train on correctly spaced text. `out` becomes a checkpoint that `load` opens.
 
     A `teacher` is another spacer whose probabilities are learned beside the text's own spaces.
+    A `base` is a spacer to train further. It keeps its sizes and its characters.
     """
     from nlp.core.runs import check_run_folder
     from nlp.core.sources import locate
@@ -50,8 +52,8 @@ def train(
     from nlp.spacing.training import train_spacer
 
     paths = [files] if isinstance(files, str | Path) else files
-    taught_by = store.read(locate(teacher, store.TASK)) if teacher else None
-    return train_spacer(paths, Path(out), sizes, settings, schedule, taught_by)
+    taught_by, start = (store.read(locate(each, store.TASK)) if each else None for each in (teacher, base))
+    return train_spacer(paths, Path(out), sizes, settings, schedule, taught_by, start)
 
 
 def evaluate(

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 
@@ -13,6 +13,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 
 from nlp.core.checkpoint import tensors_of
 from nlp.core.device import choose_device
+from nlp.core.errors import UserError
 from nlp.core.files import display_name
 from nlp.core.schedule import Schedule
 from nlp.core.trainer import Batch, Job, Metrics, Run, fit
@@ -44,19 +45,32 @@ def train_spacer(
     settings: Settings,
     schedule: Schedule,
     teacher: store.Checkpoint | None,
+    base: store.Checkpoint | None,
 ) -> Run:
+    if base and teacher and base.vocabulary.characters != teacher.vocabulary.characters:
+        raise UserError("The base and the teacher must know the same characters.")
+    if base:
+        # Adagrad's first steps are its largest, and would wipe out what the tables have learned.
+        sizes, settings = base.sizes, replace(settings, table_learning_rate=settings.table_learning_rate / 4)
     device = choose_device(schedule.device)
     corpus = load_corpus(files, settings.validation_share)
-    vocabulary = teacher.vocabulary if teacher else Vocabulary.from_counts(corpus.counts)
+    vocabulary = known.vocabulary if (known := base or teacher) else Vocabulary.from_counts(corpus.counts)
     teacher_network = teacher.network() if teacher else None
     windows = _Windows(corpus.training, vocabulary, settings, schedule.seed)
     training = {
         "files": [display_name(file) for file in files],
         "characters": len(corpus.training),
+        "base": base and base.training,
         "teacher": teacher and asdict(teacher.sizes),
         **asdict(settings),
         **{name: getattr(schedule, name) for name in ("epochs", "minutes", "seed")},
     }
+
+    def make_network() -> Network:
+        network = Network(len(vocabulary), sizes, settings.dropout, sparse=device == "cpu")
+        if base:
+            network.load_state_dict(base.network().state_dict())
+        return network
 
     def loss(network: Network, batch: Batch) -> Tensor:
         target = batch["spaces"].float()
@@ -76,7 +90,7 @@ def train_spacer(
         store.write(saved, folder, card)
 
     job = Job(
-        make_model=lambda: Network(len(vocabulary), sizes, settings.dropout, sparse=device == "cpu"),
+        make_model=make_network,
         make_optimizers=lambda network: _optimizers(network, settings),
         batches_per_epoch=windows.batches,
         batch=windows.batch,
