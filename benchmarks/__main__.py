@@ -6,7 +6,7 @@ import platform
 from importlib import import_module
 from pathlib import Path
 
-TASKS = ("spacing", "vectors", "qa", "compare")
+TASKS = ("spacing", "vectors", "qa", "classify", "chat", "compare", "load")
 
 parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
 parser.add_argument("data", type=Path, help="the folder of scoring data that docs/benchmarks.md describes")

@@ -8,8 +8,11 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeVar
 
 import psutil
+
+Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
@@ -28,6 +31,11 @@ def time_call(call: Callable[[], object], repeats: int = 1) -> Cost:
         walls.append(time.perf_counter() - wall)
         cpus.append(time.process_time() - cpu)
     return Cost(statistics.median(walls), statistics.median(cpus))
+
+
+def timed(call: Callable[[], Result]) -> tuple[Result, float]:
+    started = time.perf_counter()
+    return call(), time.perf_counter() - started
 
 
 def time_command(arguments: Sequence[object], output: Path | None = None) -> Cost:

@@ -14,6 +14,7 @@ import numpy as np
 
 from benchmarks import spacing_peers
 from benchmarks.measure import print_table, time_call, time_command
+from benchmarks.served import KEYSTROKE
 from nlp import spacing
 from nlp.spacing.characters import HANGUL
 from nlp.spacing.corpus import read_sentences
@@ -24,18 +25,6 @@ from tests.serving import MALNUN, chromium, serving
 
 PEER = [sys.executable, "-m", "benchmarks.spacing_peers"]
 SENTENCE = "주말에비가온다고해서등산약속을다음달로미루기로했어요"
-
-# Milliseconds from an input event to the frame after the result shows the new first character.
-_KEYSTROKE = """async (text) => {
-  const box = document.querySelector("#spacing-text textarea");
-  const result = document.querySelector("#spacing-result .spaced");
-  const started = performance.now();
-  box.value = text;
-  box.dispatchEvent(new Event("input", { bubbles: true }));
-  do await new Promise(requestAnimationFrame); while (result.firstChild?.textContent !== text[0]);
-  await new Promise((done) => setTimeout(done));
-  return performance.now() - started;
-}"""
 
 
 def run(data: Path) -> None:
@@ -149,6 +138,10 @@ def served(long_text: str) -> Iterator[list[str]]:
                 yield [f"`POST /spacing`, {name}", f"{cost.seconds * 1000:.1f} ms"]
                 delays = []
                 for first in "뷁쀍" * 6:
-                    delays.append(page.evaluate(_KEYSTROKE, first + text))
+                    delays.append(
+                        page.evaluate(
+                            KEYSTROKE, ["#spacing-text textarea", "#spacing-result .spaced", first + text]
+                        )
+                    )
                     page.wait_for_timeout(150)
                 yield [f"keystroke to redrawn page, {name}", f"{statistics.median(delays):.0f} ms"]

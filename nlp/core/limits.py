@@ -1,4 +1,4 @@
-"""How much the page and the HTTP API accept. The CLI and the Python API have no limits."""
+"""How much the page and the HTTP API accept. Only the limit for a question holds in the CLI and Python too."""
 
 import os
 import re

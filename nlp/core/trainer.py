@@ -140,7 +140,7 @@ class _Trainer:
                     self._save_state()
                     if not epoch_ended and not pausing:
                         self._save_model([self.out / runs.LATEST], self._validate())
-                    # However slow validating is, it takes a tenth of the run at most.
+                    # A slow validation is repeated only after nine times as much training.
                     now = time.monotonic() - started
                     wait = max(schedule.save_every_seconds, 9 * (now - run.seconds))
                     (next_save,) = broadcast_object_list([now + wait])

@@ -189,3 +189,11 @@ def test_two_processes_under_torchrun_share_the_work(command, corpus, undisturbe
     assert read_log(tmp_path)[-1]["step"] == pytest.approx(read_log(undisturbed)[-1]["step"] / 2, abs=2)
     assert json.loads((tmp_path / "config.json").read_text("utf-8"))["task"] == "spacing"
     assert spacing.evaluate(corpus, tmp_path).accuracy > 0.98
+
+
+def test_training_from_a_base_keeps_what_the_base_knew(corpus, tmp_path):
+    spacing.train(corpus, tmp_path / "out", base="spacing", schedule=Schedule(epochs=1, show_progress=False))
+    assert (
+        spacing.load(tmp_path / "out").apply("정부는새로운정책을발표했다").text
+        == "정부는 새로운 정책을 발표했다"
+    )

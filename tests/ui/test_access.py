@@ -66,3 +66,15 @@ def test_signing_in_on_the_page_reveals_the_owners_controls(open_page, guarded_s
     page.locator("[name=password]").fill("secret")
     page.get_by_role("button", name="Sign in", exact=True).click()
     expect(page.locator("#spacing .owner-only").first).to_be_visible()
+
+
+def test_a_fault_is_logged_without_the_visitors_text(guarded_server):
+    with httpx.Client(base_url=guarded_server.url, timeout=60) as client:
+        config = client.get("/config").json()
+        box = next(
+            each["id"] for each in config["components"] if each["props"].get("elem_id") == "spacing-text"
+        )
+        handler = next(each["id"] for each in config["dependencies"] if [box, "change"] in each["targets"])
+        body = {"fn_index": handler, "session_hash": "a", "data": ["글", "private words", "", "spacing"]}
+        assert client.post("/gradio_api/run/predict", json=body).is_error
+    assert "Traceback" in guarded_server.log() and "private words" not in guarded_server.log()
