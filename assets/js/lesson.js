@@ -17,7 +17,13 @@ export function lessonPanel(lessons, follow) {
     draw();
     element.querySelector(".ask").focus({ preventScroll: true });
     await follow({ ...step().set, tab: lessons[name].tab });
-    if (name) document.querySelector(step().look)?.scrollIntoView({ block: "nearest", behavior: "smooth" });
+    setTimeout(() => name && reveal(step().look), 500); // By then the tab has been drawn.
+  }
+
+  /** Scroll so that the element starts well above the lesson, which covers the foot of the window. */
+  function reveal(selector) {
+    const { top, height } = document.querySelector(selector)?.getBoundingClientRect() ?? {}, room = element.getBoundingClientRect().top;
+    if (top < 0 || top + height > room) scrollBy({ top: top - Math.max(room - height - 16, room / 8), behavior: "smooth" });
   }
 
   function close() {
@@ -31,9 +37,9 @@ export function lessonPanel(lessons, follow) {
     const { read, options, expect, why } = step(), source = document.querySelector(read);
     const text = source && !source.closest(".stale") ? source.innerText.replace(/\s+/g, " ").trim() : "";
     const right = options.findIndex(({ shows }) => new RegExp(shows, "u").test(text));
-    if (told === (told = `${text} ${isKorean()} ${guess}`)) return;
+    if (text === told) return;
+    told = text;
     element.querySelectorAll(".options button").forEach((button, index) => button.classList.toggle("right", Boolean(text) && index === right));
-    outcome.dataset.asExpected = Boolean(text) && right === expect - 1;
     if (!text) return outcome.replaceChildren(el("p", { class: "note" }, t("Waiting for the model…")));
     outcome.replaceChildren(
       el("p", {}, el("b", {}, right === guess ? t("You predicted it.") : t("Not quite.")), " ", t("The page shows:"), " ", el("q", {}, text.slice(0, 160))),
@@ -44,6 +50,7 @@ export function lessonPanel(lessons, follow) {
     guess = index;
     draw();
     element.querySelector(".next").focus({ preventScroll: true });
+    reveal(step().read);
   }
 
   function draw() {
@@ -53,24 +60,25 @@ export function lessonPanel(lessons, follow) {
     document.body.classList.toggle("in-lesson", Boolean(name));
     marks.textContent = "";
     if (!name) return;
-    const { title, steps } = lessons[name], { look, ask, options } = step(), open_ = guess !== undefined, last = at === steps.length - 1;
-    marks.textContent = `${look} { outline: 3px solid var(--doubt) !important; outline-offset: 2px; border-radius: 12px; scroll-margin: 20px 0 300px }`
-      + (open_ ? "" : `:is(${look}) > * { filter: blur(14px); pointer-events: none }`);
+    const { title, steps } = lessons[name], { look, ask, options } = step(), predicted = guess !== undefined, last = at === steps.length - 1;
+    marks.textContent = `${look} { outline: 3px solid var(--doubt) !important; outline-offset: 2px; border-radius: 12px }`
+      + (predicted ? "" : `:is(${look}) > * { filter: blur(14px); pointer-events: none }`);
     element.ariaLabel = t("Lesson");
     outcome.replaceChildren();
-    delete outcome.dataset.asExpected;
     element.replaceChildren(
       el("div", { class: "toolbar" },
         el("p", { class: "note" }, el("b", {}, said(title)), ` · ${at + 1} / ${steps.length}`),
         el("div", { class: "tools" },
           at > 0 && el("button", { class: "chip", onclick: () => open(name, at - 1) }, t("Back")),
-          el("button", { class: `chip next${open_ ? " lead" : ""}`, onclick: () => (last ? close() : open(name, at + 1)) }, last ? t("Finish") : t("Next")),
+          el("button", { class: `chip next${predicted ? " lead" : ""}`, onclick: () => (last ? close() : open(name, at + 1)) }, last ? t("Finish") : t("Next")),
           el("button", { class: "chip", "aria-label": t("Close"), onclick: close }, "✕"))),
       el("p", { class: "ask", tabindex: -1 }, said(ask)),
       el("div", { class: "options" }, options.map((option, index) =>
         el("button", { class: "chip", "aria-pressed": String(index === guess), onclick: () => predict(index) }, said(option)))),
       outcome);
-    if (open_) [timer] = [setInterval(judge, 200), judge()];
+    if (!predicted) return;
+    judge();
+    timer = setInterval(judge, 200);
   }
 
   element.addEventListener("keydown", ({ key }) => key === "Escape" && close());

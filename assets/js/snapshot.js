@@ -6,13 +6,15 @@ const SCALE = 2;
 
 const dataUrl = (blob) => new Promise((resolve) => Object.assign(new FileReader(), { onload: ({ target }) => resolve(target.result) }).readAsDataURL(blob));
 
-/** An SVG image may fetch nothing, so it carries the page's rules and its font. */
+/** An SVG image may fetch nothing, so it carries the page's rules, and the fonts inside them. */
 async function styles() {
-  const font = await dataUrl(await (await fetch(new URL("../fonts/PretendardVariable.woff2", import.meta.url))).blob());
   const readable = [...document.styleSheets].filter(({ href }) => !href || new URL(href).origin === location.origin);
-  const rules = readable.flatMap((sheet) => [...sheet.cssRules]).filter((rule) => !(rule instanceof CSSFontFaceRule));
-  return `${rules.map((rule) => rule.cssText).join("")} @font-face { font-family: Pretendard; font-weight: 45 920; src: url(${font}) }
-    .save-figure, .modebar { display: none !important } * { animation: none !important; transition: none !important }`;
+  const rules = [...new Set(readable.flatMap((sheet) => [...sheet.cssRules].map((rule) => rule.cssText)))];
+  const inlined = await Promise.all(rules.map(async (rule) => {
+    const [font] = rule.match(/malnun\/fonts\/[\w.-]+/) ?? [];
+    return font ? rule.replace(font, await dataUrl(await (await fetch(new URL(font, document.baseURI))).blob())) : rule;
+  }));
+  return `${inlined.join("")} .save-figure, .modebar { display: none !important } * { animation: none !important; transition: none !important }`;
 }
 
 function copyOf(figure) {

@@ -135,7 +135,9 @@ export function mount(root, { trigger }) {
   if (root.closest("#spacing-result")) {
     share("spacing.gap", () => selected && String(selected), (gap) => {
       [linked, selected] = [Number(gap), undefined];
-      if (data) [render(), select(linked)];
+      if (!data) return;
+      render();
+      select(linked);
     });
   }
 

@@ -141,7 +141,9 @@ export function mount(root, { server }) {
     if (kind in methods && ["pca", "tsne"].includes(method)) methods[kind] = method;
     dimensions = count === 3 ? 3 : 2;
     linked = Boolean(text);
-    if (model) [arrange(), ask()];
+    if (!model) return;
+    arrange();
+    ask();
   });
 
   return (description) => {

@@ -86,7 +86,9 @@ def hold_out(pairs: Sequence[Pair], count: int, seed: int = 0) -> tuple[list[Pai
         held = held_out(np.arange(len(pairs)), count, seed)
     if held.all():
         raise UserError("Training needs at least two pairs.")
-    return [pairs[i] for i in np.flatnonzero(~held)], [pairs[i] for i in np.flatnonzero(held)]
+    return [pairs[i] for i in np.flatnonzero(~held).tolist()], [
+        pairs[i] for i in np.flatnonzero(held).tolist()
+    ]
 
 
 def _rows(table: Table, prompt: str | None, reply: str | None) -> Iterator[list[str]]:

@@ -55,7 +55,7 @@ class Subwords:
         ids = subwords.tokenizer.get_vocab()
         if (
             sorted(ids.values()) != list(range(len(ids)))
-            or sorted(ids, key=ids.get)[:FIRST_PIECE] != _RESERVED
+            or sorted(ids, key=ids.__getitem__)[:FIRST_PIECE] != _RESERVED
         ):
             raise checkpoint.damaged(folder, FILE)
         return subwords
@@ -73,7 +73,7 @@ class Subwords:
 
     def piece(self, token: int) -> str:
         """A token as the page shows it."""
-        return self.tokenizer.id_to_token(token).replace(SPACE, " ")
+        return str(self.tokenizer.id_to_token(token)).replace(SPACE, " ")
 
     def knows_script_of(self, turn: str) -> bool:
         return any(_script(letter) in self._scripts for letter in turn if letter.isalpha())

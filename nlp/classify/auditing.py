@@ -75,7 +75,7 @@ def audit_labels(dataset: Dataset, budget: Budget | None = None) -> Audit:
             float(sureness[at]),
         )
         for at in doubted[np.argsort(-sureness[doubted], kind="stable")]
-        if texts[row := predicted.rows[at]]
+        for row in [predicted.rows[at]]
     ]
     identical = _groups(dataset, [unicodedata.normalize("NFC", text) for text in texts])
     conflicts = [group for group in identical if len(group.labels) > 1]
@@ -85,8 +85,7 @@ def audit_labels(dataset: Dataset, budget: Budget | None = None) -> Audit:
 def _groups(dataset: Dataset, keys: list[Any]) -> list[Group]:
     members = defaultdict(list)
     for row, key in enumerate(keys):
-        if dataset.texts[row]:
-            members[key].append(row)
+        members[key].append(row)
     return [
         Group(
             dataset.texts[rows[0]],

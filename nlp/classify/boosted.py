@@ -8,7 +8,7 @@ from typing import Any
 
 import lightgbm
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, csr_matrix
 
 from nlp.classify.budget import Budget
 from nlp.classify.features import Vocabulary
@@ -79,7 +79,8 @@ def search(
     matrix: csr_array, labels: np.ndarray, classes: int, folds: np.ndarray, seed: int, budget: Budget
 ) -> Choice:
     """The settings with the least cross-validated loss. It leaves time to fit them twice more."""
-    rng, trials, longest = np.random.default_rng(seed), [], 0.0
+    rng, longest = np.random.default_rng(seed), 0.0
+    trials: list[Choice] = []
     splits = []
     for fold in np.unique(folds)[: _INNER_FOLDS if len(labels) < _ENOUGH_ROWS else 1]:
         held = folds == fold
@@ -93,7 +94,7 @@ def search(
             choice = {
                 n: v[rng.integers(len(v))] if rng.random() < 0.5 else choice[n] for n, v in _CHOICES.items()
             }
-        boosters = []
+        boosters: list[lightgbm.Booster] = []
         for split in splits:
             training, held_out = (
                 lightgbm.Dataset(_for_lightgbm(x[:, : choice["ngrams"]]), y) for x, y in split
@@ -149,7 +150,7 @@ def _boost(
     callbacks: list[Any] = (
         [watch_clock, lightgbm.early_stopping(_PATIENCE, verbose=False)] if held_out else []
     )
-    return lightgbm.train(settings, training, rounds, held_out and [held_out], callbacks=callbacks)
+    return lightgbm.train(settings, training, rounds, [held_out] if held_out else None, callbacks=callbacks)
 
 
 def _most_telling(matrix: csr_array, labels: np.ndarray, count: int) -> np.ndarray:
@@ -164,6 +165,4 @@ def _most_telling(matrix: csr_array, labels: np.ndarray, count: int) -> np.ndarr
 
 
 def _for_lightgbm(matrix: csr_array) -> Any:
-    from scipy.sparse import csr_matrix
-
     return csr_matrix(matrix, dtype=np.float32)

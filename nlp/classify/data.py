@@ -32,7 +32,14 @@ class Dataset:
 
 
 def text_column(table: Table, chosen: str | None = None, likely: Sequence[str] = ()) -> str:
-    name = chosen or table.named([*likely, *_TEXT_NAMES]) or table.text_column()
+    name = chosen or table.named([*likely, *_TEXT_NAMES])
+    if not name and not table.text_columns():
+        raise UserError(
+            "No column of {name} holds words. Its columns are: {columns}.",
+            name=table.name,
+            columns=", ".join(table.columns),
+        )
+    name = name or table.text_column()
     return table.columns[table.index(name)]
 
 
@@ -68,8 +75,9 @@ def read(table: Table, text: str | None = None, label: str | None = None) -> Dat
         raise UserError('"{column}" cannot be both the text and the label.', column=text)
     at_text, at_label = table.index(text), table.index(label)
     rows = [(line, row[at_text], row[at_label]) for line, row in table.numbered()]
-    unlabelled, rows = [row[0] for row in rows if not row[2]], [row for row in rows if row[2]]
-    if not any(row[1] for row in rows):
+    unlabelled = [row[0] for row in rows if not row[2]]
+    empty = [row[0] for row in rows if row[2] and not row[1]]
+    if not (rows := [row for row in rows if row[1] and row[2]]):
         raise UserError(
             '{name} has no row with both a text in "{text}" and a label in "{label}".',
             name=table.name,
@@ -91,8 +99,10 @@ def read(table: Table, text: str | None = None, label: str | None = None) -> Dat
         warnings.append(
             Notice("Rows without a label are left out: {count:,} (line {lines}).", **_some(unlabelled))
         )
-    if empty := [line for line, text in zip(lines, texts, strict=True) if not text]:
-        warnings.append(Notice("Rows with an empty text are kept: {count:,} (line {lines}).", **_some(empty)))
+    if empty:
+        warnings.append(
+            Notice("Rows with an empty text are left out: {count:,} (line {lines}).", **_some(empty))
+        )
     labels = np.array([numbers[spelling] for spelling in written])
     if lone := np.flatnonzero(np.bincount(labels)[labels] == 1).tolist():
         warnings.append(

@@ -78,6 +78,6 @@ def _to_first(keys: np.ndarray) -> Links:
 
 
 def _components(count: int, links: Sequence[Links]) -> np.ndarray:
-    ends = np.concatenate(links, axis=1)
+    ends: np.ndarray = np.concatenate(links, axis=1)
     graph = coo_array((np.ones(ends.shape[1], bool), tuple(ends)), shape=(count, count))
     return connected_components(graph, directed=False)[1]

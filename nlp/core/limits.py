@@ -1,4 +1,4 @@
-"""How much the page and the HTTP API accept. Only the limit for a question holds in the CLI and Python too."""
+"""How much the page and the HTTP API accept. Only a question's limit holds in the CLI and Python too."""
 
 import os
 import re

@@ -86,7 +86,8 @@ def count_lines(gaps: Gaps, correct: np.ndarray, guess: np.ndarray) -> dict[str,
     """The fields of `Scores`, each with one entry a line."""
     outcomes = 4 * gaps.line_numbers() + 2 * correct + guess
     kept, false, missed, found = np.bincount(outcomes, minlength=4 * gaps.first.sum()).reshape(-1, 4).T
-    return vars(Scores(found, missed, false, kept, np.ones_like(kept), missed + false == 0))
+    counts = found, missed, false, kept, np.ones_like(kept), missed + false == 0
+    return dict(zip(vars(Scores()), counts, strict=True))
 
 
 def evaluate_lines(spacer: Spacer, lines: Iterable[str], threshold: float = 0.5) -> Scores:

@@ -39,7 +39,7 @@ def keep_text_out_of_logs() -> None:
     """An exception's message may quote its input, so a fault is logged as its type and its place alone."""
 
     def described(error: BaseException | None) -> str:
-        frames = traceback.format_tb(error and error.__traceback__)
+        frames = traceback.format_tb(error.__traceback__ if error else None)
         return "".join(["Traceback (most recent call last):\n", *frames, type(error).__name__])
 
     def without_message(record: logging.LogRecord) -> bool:

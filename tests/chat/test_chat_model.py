@@ -113,14 +113,12 @@ def test_no_text_is_unknown_to_the_subwords(text):
 
 def test_tables_and_dialogues_give_the_same_pairs(tmp_path):
     files = {
-        "a.csv": "label;Q;A\r\n0;안녕 친구;반가워 정말\r\n0;반가워 정말;잘 가\r\n1;누구 없나;여기 있다\r\n".encode(
-            "cp949"
-        ),
-        "b.jsonl": '{"turns": ["안녕 친구", "반가워 정말", "잘 가"]}\n\n{"turns": ["누구 없나", "여기 있다"]}'.encode(),
-        "c.txt": "안녕 친구\n반가워  정말\n잘 가\n\n누구 없나\n여기 있다\n".encode("utf-16"),
+        "a.csv": "label;Q;A\r\n0;안녕 친구;반가워 정말\r\n0;반가워 정말;잘 가\r\n1;누구 없나;여기 있다\r\n",
+        "b.jsonl": '{"turns": ["안녕 친구", "반가워 정말", "잘 가"]}\n\n["누구 없나", "여기 있다"]',
+        "c.txt": "안녕 친구\n반가워  정말\n잘 가\n\n누구 없나\n여기 있다\n",
     }
-    for name, content in files.items():
-        (tmp_path / name).write_bytes(content)
+    for (name, content), encoding in zip(files.items(), ("cp949", "utf-8", "utf-16"), strict=True):
+        (tmp_path / name).write_bytes(content.encode(encoding))
         pairs = [(pair.prompt, pair.reply) for pair in data.read(tmp_path / name).pairs]
         assert pairs == [("안녕 친구", "반가워 정말"), ("반가워 정말", "잘 가"), ("누구 없나", "여기 있다")]
 

@@ -67,9 +67,10 @@ def test_odd_rows_are_named_and_the_rest_still_trains(table, topical, tmp_path, 
     scores = classify.train(
         table([[0, "no label"], [0, "", "food"], [0, "only one", "rare"], *topical(90)]), tmp_path / "out"
     )
-    assert scores.examples == 92 and scores.accuracy > 0.85
+    assert scores.examples == 91 and scores.accuracy > 0.85
     assert all(
-        words in caplog.text for words in ("left out: 1 (line 2)", "kept: 1 (line 3)", "example: 1 (line 4)")
+        words in caplog.text
+        for words in ("left out: 1 (line 2)", "left out: 1 (line 3)", "example: 1 (line 4)")
     )
 
 
