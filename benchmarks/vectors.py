@@ -21,7 +21,7 @@ from nlp.vectors.sources import read_files
 from tests.serving import MALNUN, chromium, serving
 
 TOKENS = 5_000_000
-SEEDS = (1, 2, 3)
+SEEDS = (1, 2)
 SAME = ["--dim", 100, "--window", 5, "--negative", 5, "--min-count", 5, "--sample", 0.001, "--epochs", 3]
 RATE = 0.05
 

@@ -32,3 +32,10 @@ def test_a_fine_tuned_encoder_learns_explains_and_is_a_standard_hub_folder(
 def test_an_encoder_without_a_head_is_refused_as_a_classifier(tiny_encoder):
     with pytest.raises(UserError, match="Fine-tune it first"):
         classify.load(tiny_encoder)
+
+
+def test_a_hub_classifier_loads_by_name_and_is_scored_by_its_class_numbers(table):
+    model = classify.load("distilbert/distilbert-base-uncased-finetuned-sst-2-english")
+    prediction = model.predict("What a wonderful film")
+    assert (prediction.label, prediction.calibrated) == ("POSITIVE", False)
+    assert classify.evaluate(table([[1, "I loved it", 1], [2, "A dreadful bore", 0]]), model).accuracy == 1

@@ -1,8 +1,13 @@
 """The shared trainer, on a problem whose answer is known: least squares."""
 
+import random
+import subprocess
+import sys
 import threading
+import time
 from dataclasses import replace
 
+import psutil
 import pytest
 import torch
 
@@ -11,6 +16,7 @@ from nlp.core.errors import UserError
 from nlp.core.runs import read_log
 from nlp.core.schedule import Schedule
 from nlp.core.trainer import Job, fit
+from tests.serving import ROOT
 
 X = torch.randn(80, 3, generator=torch.Generator().manual_seed(0))
 Y = X @ torch.tensor([[1.0], [-2.0], [0.5]])
@@ -99,3 +105,39 @@ def test_a_long_epoch_leaves_a_checkpoint_while_it_runs(tmp_path):
     )
     assert len(seen[0]) == 3
     assert not (tmp_path / "latest").exists()
+
+
+def in_another_process(out, options, before=""):
+    imports = "from pathlib import Path; from tests.core.test_trainer import JOB, fit, schedule"
+    script = f"{imports}\n{before}\nfit(JOB, Path({str(out)!r}), schedule({options}))"
+    return subprocess.Popen([sys.executable, "-c", script], cwd=ROOT, stderr=subprocess.PIPE, text=True)
+
+
+def test_a_run_that_saves_all_the_time_can_be_killed_at_any_moment(tmp_path):
+    """A stopped process leaves the disk as a killed one would, so one run serves for many kills."""
+    run = in_another_process(tmp_path / "out", "epochs=100_000, patience=100_000, save_every_seconds=0")
+    process, rng = psutil.Process(run.pid), random.Random(0)
+    try:
+        while not (tmp_path / "out" / "config.json").exists():
+            assert run.poll() is None
+            time.sleep(0.05)
+        for _ in range(60):
+            time.sleep(rng.uniform(0, 0.02))
+            process.suspend()
+            while process.status() != psutil.STATUS_STOPPED:
+                time.sleep(0.001)
+            for folder in [tmp_path / "out", *(tmp_path / "out" / "epochs").glob("[0-9]*")]:
+                assert checkpoint.read_config(folder, "line") and len(weights(folder)) == 3
+            assert torch.load(tmp_path / "out" / "resume.pt")["run"]["step"] > 0
+            process.resume()
+    finally:
+        run.kill()
+        run.communicate()
+
+
+def test_a_full_disk_is_named_and_the_last_checkpoint_survives(tmp_path):
+    """A limit on the size of a file stands in for the disk. The growing log reaches it after some epochs."""
+    limit = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (9000, 9000))"
+    _, errors = in_another_process(tmp_path, "epochs=500, patience=500", limit).communicate()
+    assert "UserError: Cannot write" in errors and "File too large" in errors
+    assert len(weights(tmp_path)) == 3 and not list(tmp_path.rglob(".partial-*"))

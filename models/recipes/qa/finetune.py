@@ -30,9 +30,9 @@ def main(work: Path, pretrained: Path, out: Path, minutes: float) -> None:
         examples,
         held,
         run,
-        Schedule(epochs=4, minutes=minutes),
-        batch_size=96,
-        learning_rate=7e-4,
+        Schedule(epochs=3, minutes=minutes),
+        batch_size=24,
+        learning_rate=1e-3,
         origin={"pretraining": checkpoint.read_config(pretrained, "qa")["training"]},
     )
     best, training = MorphemeReader(run, "cpu", fast=False), checkpoint.read_config(run, "qa")["training"]

@@ -1,7 +1,7 @@
-"""Step 2: python models/recipes/qa/pretrain.py WORK OUT MINUTES [BATCH_SIZE]
+"""Step 2: python models/recipes/qa/pretrain.py WORK OUT MINUTES [BATCH_SIZE WIDTH LAYERS]
 
 The network learns from an endless stream of made-up questions, with a few real ones mixed in.
-It wants a GPU, and a dozen cores to make the questions.
+The default sizes suit a CPU. On a GPU, with a dozen cores to make the questions, try 384 256 3.
 """
 
 from __future__ import annotations
@@ -56,14 +56,16 @@ class Batches(IterableDataset):
         return iter(self.exercises)
 
 
-def main(work: Path, out: Path, minutes: float, batch_size: int = 384) -> None:
+def main(
+    work: Path, out: Path, minutes: float, batch_size: int = 32, width: int = 128, layers: int = 2
+) -> None:
     checkpoint.require_unused(out)
     torch.manual_seed(0)
     gc.disable()
     corpus = Corpus(sorted((work / "corpus").glob("*.xz")))
     vocabulary = corpus.vocabulary
     counts = len(vocabulary.words), len(vocabulary.letters), len(vocabulary.tags)
-    network = SpanNetwork(Sizes(*counts, width=256, layers=3, heads=8))
+    network = SpanNetwork(Sizes(*counts, width, layers, heads=width // 32))
     vectors = network.embedding.words.weight
     vectors.data.copy_(count_vectors(corpus, network.sizes.width) * 3)
     synonyms = nearest_words(vectors.data).numpy()
