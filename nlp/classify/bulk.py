@@ -16,7 +16,7 @@ def predict_file(
     classifier: Classifier, file: str | Path, text: str | None = None, probabilities: bool = False
 ) -> Iterator[list[str]]:
     """Standard input and a text file hold one text a line, unless the file starts with a row of tabs."""
-    if str(file) != "-" and (is_table(file) or text or "\t" in next(read_lines(file), "")):
+    if text or is_table(file) or (str(file) != "-" and "\t" in next(read_lines(file), "")):
         return predict_table(classifier, read_table(file), text, probabilities)
     return _predicted(classifier, [], (([], line) for line in read_lines(file)), probabilities)
 

@@ -20,7 +20,8 @@ USUAL_SCALE = 3.0
 _MOST_NGRAMS = 1_300_000  # With two classes these take under 8 MB.
 _MOST_WEIGHTS = 20_000_000
 _FEW_TEXTS = 2_000  # With fewer, even an n-gram that occurs once is kept.
-_FLOOR = 0.4  # The scale of an n-gram that falls evenly.
+_FLOOR = 0.2  # The scale of an n-gram that falls evenly.
+_NAIVE_SHARE = 0.035  # A little of naive Bayes in each weight steadies those of rare n-grams.
 
 
 class LinearClassifier(Classifier):
@@ -98,13 +99,14 @@ def fit(
             continue
         within = np.bincount(matrix[inside].indices, minlength=len(columns)) + 1
         without = counts - within + 2
-        scales = _FLOOR + np.abs(np.log(within / within.sum() * without.sum() / without))
+        ratios = np.log(within / within.sum() * without.sum() / without)
+        scales = _FLOOR + np.abs(ratios)
         values = scales[matrix.indices] / norms
         cost = 0.04 * len(labels) ** 0.25  # More texts bear weaker regularisation.
         machine = LinearSVC(C=cost * len(labels) / (values @ values), dual=True, tol=0.2, random_state=seed)
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
             machine.fit(csr_array((values, matrix.indices, matrix.indptr), matrix.shape), inside)
-        weights[row], biases[row] = machine.coef_[0] * scales, machine.intercept_[0]
+        weights[row], biases[row] = machine.coef_[0] * scales + _NAIVE_SHARE * ratios, machine.intercept_[0]
     return LinearClassifier(about, Vocabulary(vocabulary.keys[columns]), weights, biases), columns
 
 

@@ -19,7 +19,6 @@ Width = Annotated[int, typer.Option(help="Of the beam.")]
 Temperature = Annotated[float, typer.Option(help="For sampling.")]
 TopP = Annotated[float, typer.Option(help="For sampling.")]
 Penalty = Annotated[float, typer.Option(help="How much mmi marks down replies that would fit any prompt.")]
-Column = Annotated[str | None, typer.Option(metavar="COLUMN", help="In a table.", show_default="guessed")]
 _DATA = "A table of pairs, JSON Lines of turns, or text with one turn a line."
 
 
@@ -70,8 +69,8 @@ def train(
     ] = Settings.rivals,
     base: Annotated[str | None, typer.Option(help="A chat model to train further.")] = None,
     validation: Annotated[str | None, typer.Option(metavar="FILE", show_default="a held-out slice")] = None,
-    prompt: Column = None,
-    reply: Column = None,
+    prompt: options.Column = None,
+    reply: options.Column = None,
     epochs: options.Epochs = 20,
     minutes: options.Minutes = None,
     patience: options.Patience = Schedule.patience,
@@ -109,8 +108,8 @@ def evaluate(
     top_p: TopP = Decoding.top_p,
     penalty: Penalty = Decoding.penalty,
     seed: options.Seed = Decoding.seed,
-    prompt: Column = None,
-    reply: Column = None,
+    prompt: options.Column = None,
+    reply: options.Column = None,
     model: options.Model = None,
     device: options.Device = "auto",
     as_json: options.AsJson = False,

@@ -18,7 +18,6 @@ if TYPE_CHECKING:
 app = options.task_commands("Train a text classifier on a table, and use it.")
 
 Table = Annotated[str, typer.Argument(help="A CSV, TSV, Excel or JSON Lines file.", metavar="FILE")]
-Column = Annotated[str | None, typer.Option(metavar="COLUMN", show_default="guessed")]
 
 _LISTED = 10
 
@@ -28,8 +27,8 @@ def train(
     file: Table,
     out: options.Out,
     method: Annotated[Method, typer.Option()] = "linear",
-    text: Column = None,
-    label: Column = None,
+    text: options.Column = None,
+    label: options.Column = None,
     clean: Annotated[
         str | None,
         typer.Option(
@@ -74,7 +73,7 @@ def train(
 def predict(
     file: Annotated[str, typer.Argument(help="A table, or one text a line.", metavar="[FILE]")] = "-",
     out: Annotated[Path | None, typer.Option(metavar="FILE.csv", show_default="standard output")] = None,
-    text: Column = None,
+    text: options.Column = None,
     probabilities: Annotated[
         bool, typer.Option("--probabilities", help="Add a column for each class.")
     ] = False,
@@ -97,8 +96,8 @@ def predict(
 @app.command("eval")
 def evaluate(
     file: Table,
-    text: Column = None,
-    label: Column = None,
+    text: options.Column = None,
+    label: options.Column = None,
     model: options.Model = None,
     device: options.Device = "auto",
     as_json: options.AsJson = False,
@@ -114,8 +113,8 @@ def audit(
         Path | None,
         typer.Option(metavar="FILE.csv", help="Write a copy in which the majority settles conflicts."),
     ] = None,
-    text: Column = None,
-    label: Column = None,
+    text: options.Column = None,
+    label: options.Column = None,
     as_json: options.AsJson = False,
 ) -> None:
     """Find identical texts with different labels, near-duplicates and probable wrong labels."""

@@ -14,6 +14,7 @@ Model = Annotated[
 Device = Annotated[str, typer.Option(help="auto, cpu, cuda, cuda:N or mps.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print the report as JSON.")]
 InputFile = Annotated[str, typer.Argument(help="A text file, or - for standard input.", metavar="[FILE]")]
+Column = Annotated[str | None, typer.Option(metavar="COLUMN", help="In a table.", show_default="guessed")]
 
 Out = Annotated[Path, typer.Option(help="A new folder for the checkpoint.")]
 Epochs = Annotated[int, typer.Option(help="Passes over the data, at most.")]

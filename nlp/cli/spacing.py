@@ -28,17 +28,28 @@ def apply(
         Path | None, typer.Option(help="A file of spellings that always win, one a line.")
     ] = None,
     threshold: Threshold = 0.5,
+    text: options.Column = None,
     model: options.Model = None,
     device: options.Device = "auto",
 ) -> None:
-    """Print the text with its spaces restored, line for line, in UTF-8."""
+    """Print the text with its spaces restored, line for line, in UTF-8. Of a table, one column is spaced."""
+    from nlp.core import sheets, tables
     from nlp.core.files import open_text
     from nlp.spacing.rules import WordList
+    from nlp.spacing.tabular import spaced_rows
 
     word_list = WordList.read(words) if words else WordList()
     spacer = spacing.load(model, device)
-    with open_text(file) as text:
-        for piece in spacer.stream(text, mode, threshold=threshold, words=word_list):
+    if tables.is_table(file) or text:
+        table = tables.read_table(file)
+        print(f'Spacing the column "{(text := text or table.text_column())}".', file=sys.stderr)
+        rows = spaced_rows(
+            table, text, lambda block: spacer.apply(block, mode, threshold=threshold, words=word_list).text
+        )
+        sheets.write_rows(sys.stdout, rows, sheets.separator_for(file))
+        return
+    with open_text(file) as source:
+        for piece in spacer.stream(source, mode, threshold=threshold, words=word_list):
             sys.stdout.write(piece)
             sys.stdout.flush()
 

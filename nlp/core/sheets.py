@@ -22,7 +22,11 @@ def write_rows(file: TextIO, rows: Iterable[Sequence[str]], separator: str = ","
 def save_rows(path: Path, rows: Iterable[Sequence[str]], encoding: str = "utf-8") -> None:
     """The file appears whole or not at all. Excel reads UTF-8 only as "utf-8-sig"."""
     with staged(path.parent) as stage, (stage / path.name).open("w", encoding=encoding, newline="") as file:
-        write_rows(file, rows, "\t" if path.suffix.lower() == ".tsv" else ",")
+        write_rows(file, rows, separator_for(path))
+
+
+def separator_for(path: str | Path) -> str:
+    return "\t" if ".tsv" in Path(str(path).lower()).suffixes else ","
 
 
 def require_writable(out: Path, source: str | Path) -> None:

@@ -115,6 +115,8 @@ def read_table(path: str | Path, max_characters: int | None = None) -> Table:
     """Find the separator and the header. Give a maximum for an upload, which can unpack to any size."""
     name, suffix = display_name(path), _suffix(path)
     rows: Callable[[], Rows]
+    if str(path) == "-":
+        raise UserError("A table is read more than once, so it must be a file and not standard input.")
     if suffix == ".xls":
         raise UserError("{name} is in Excel's old format. Save it as .xlsx or .csv.", name=name)
     if suffix in (".xlsx", ".xlsm"):

@@ -82,3 +82,15 @@ def test_a_pipe_that_delivers_half_a_character_is_still_utf_8(spacer):
         process.stdin.write(data[:4])
         time.sleep(2)
         assert process.communicate(data[4:])[0].decode() == SPACED
+
+
+def test_of_a_table_only_the_text_column_is_spaced(malnun, tmp_path):
+    table = '번호;고객리뷰;분류이름\n1;"밥을먹었다\n집에갔다";배송관련문의\n2;;상품관련문의\n'
+    (tmp_path / "리뷰.csv").write_bytes((table + "3;나는 오늘 학교에갔다;기타").encode("cp949"))
+    assert malnun("spacing", "apply", tmp_path / "리뷰.csv").stdout.split("\r\n") == [
+        "번호,고객리뷰,분류이름",
+        '1,"밥을 먹었다\n집에 갔다",배송관련문의',
+        "2,,상품관련문의",
+        "3,나는 오늘 학교에 갔다,기타",
+        "",
+    ]
