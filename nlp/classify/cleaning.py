@@ -65,7 +65,7 @@ def _step(name: str) -> list[Rule]:
     match name:
         case "html":  # A title such as <괴물> is no tag.
             return [
-                (re.compile(r"</?[a-zA-Z][a-zA-Z0-9]*(?:\s[^<>]*=[^<>]*)?\s?/?>"), drop),
+                (re.compile(r"</?[a-zA-Z][a-zA-Z0-9]*(?:\s[^<>=]*=[^<>]*)?\s?/?>"), drop),
                 (re.compile(r"&#?\w{1,8};"), lambda match: html.unescape(match[0])),
             ]
         case "urls":  # That a text holds a link says something, and its address mostly does not.

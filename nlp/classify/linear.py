@@ -89,7 +89,6 @@ def fit(
     most = min(_MOST_NGRAMS, _MOST_WEIGHTS // len(classes))
     columns = np.sort(columns[np.argsort(-counts[columns], kind="stable")[:most]])
     matrix, counts = matrix[:, columns], counts[columns]
-    norms = np.repeat(_norms(matrix), np.diff(matrix.indptr))
     weights, biases = np.zeros((len(classes), len(columns)), np.float32), np.zeros(len(classes), np.float32)
     for row, target in enumerate(classes):
         proceed()
@@ -101,9 +100,10 @@ def fit(
         without = counts - within + 2
         ratios = np.log(within / within.sum() * without.sum() / without)
         scales = _FLOOR + np.abs(ratios)
-        values = scales[matrix.indices] / norms
+        values = scales.astype(np.float32)[matrix.indices]
+        values /= np.repeat(_norms(matrix), np.diff(matrix.indptr))
         cost = 0.04 * len(labels) ** 0.25  # More texts bear weaker regularisation.
-        machine = LinearSVC(C=cost * len(labels) / (values @ values), dual=True, tol=0.2, random_state=seed)
+        machine = LinearSVC(C=cost * len(labels) / float(np.square(values).sum()), dual=True, tol=0.2, random_state=seed)
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
             machine.fit(csr_array((values, matrix.indices, matrix.indptr), matrix.shape), inside)
         weights[row], biases[row] = machine.coef_[0] * scales + _NAIVE_SHARE * ratios, machine.intercept_[0]
