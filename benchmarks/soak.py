@@ -23,7 +23,10 @@ def run(data: Path) -> None:
             for minute in range(2, 21, 2):
                 times = asyncio.run(crowd(server, [*lesson.tabs, train_and_rest], 120, stay=8))
                 visits, errors = visits + len(times["visits"]), errors + len(times["errors"])
-                files = sum(file.is_file() for file in (server.folder / "gradio").rglob("*"))
+                files = sum(
+                    file.is_file() and file.stat().st_size > 0
+                    for file in (server.folder / "gradio").rglob("*")
+                )
                 yield [minute, visits, errors, megabytes(server), files]
 
     print_table("Soak", ["minute", "visits", "errors", "server MB", "files kept"], rounds())

@@ -1,3 +1,4 @@
+import os
 import subprocess
 
 import pytest
@@ -16,6 +17,7 @@ def pytest_runtest_setup(item):
 def pytest_configure():
     from hypothesis import settings
 
+    os.environ.setdefault("OMP_NUM_THREADS", "1")  # Two test processes share the cores.
     settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
     settings.load_profile("seeded")
 

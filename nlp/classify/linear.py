@@ -103,7 +103,9 @@ def fit(
         values = scales.astype(np.float32)[matrix.indices]
         values /= np.repeat(_norms(matrix), np.diff(matrix.indptr))
         cost = 0.04 * len(labels) ** 0.25  # More texts bear weaker regularisation.
-        machine = LinearSVC(C=cost * len(labels) / float(np.square(values).sum()), dual=True, tol=0.2, random_state=seed)
+        machine = LinearSVC(
+            C=cost * len(labels) / float(np.square(values).sum()), dual=True, tol=0.2, random_state=seed
+        )
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
             machine.fit(csr_array((values, matrix.indices, matrix.indptr), matrix.shape), inside)
         weights[row], biases[row] = machine.coef_[0] * scales + _NAIVE_SHARE * ratios, machine.intercept_[0]

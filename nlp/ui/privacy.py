@@ -1,14 +1,16 @@
 """What the server does not keep of its visitors."""
 
 import logging
+import secrets
 import shutil
 import sys
 import threading
 import traceback
 from types import SimpleNamespace
+from typing import Any
 
 import gradio as gr
-from gradio import queueing, routes
+from gradio import queueing, route_utils, routes
 
 from nlp.core.device import release_memory
 from nlp.ui.uploads import downloads_of
@@ -33,6 +35,17 @@ def forget_those_who_leave(blocks: gr.Blocks) -> None:
         later.start()
 
     blocks.unload(leave)
+
+
+def keep_uploads_apart() -> None:
+    """Gradio names an upload after its content, so students who drop the same handout would share one file."""
+
+    class Salted(route_utils.GradioUploadFile):
+        def __init__(self, *arguments: Any, **keywords: Any) -> None:
+            super().__init__(*arguments, **keywords)
+            self.sha.update(secrets.token_bytes())
+
+    route_utils.GradioUploadFile = Salted  # type: ignore[misc]
 
 
 def keep_text_out_of_logs() -> None:

@@ -21,7 +21,7 @@ from nlp.ui.guard import SizeGuard
 from nlp.ui.language import catalogue
 from nlp.ui.library import Library
 from nlp.ui.page import build_page
-from nlp.ui.privacy import keep_text_out_of_logs
+from nlp.ui.privacy import keep_text_out_of_logs, keep_uploads_apart
 from nlp.ui.theme import style_sheets, theme
 from nlp.ui.views import ASSETS_URL
 
@@ -42,6 +42,7 @@ def serve(
     if mcp and not find_spec("mcp"):
         raise UserError('--mcp needs one more package: pip install "gradio[mcp]".')
     keep_text_out_of_logs()
+    keep_uploads_apart()
     access, limits = Access.of_server(host, share, auth), Limits.from_environment()
     shell = build_page(access, limits, Library(Host(device), checkpoints))
     korean = catalogue()

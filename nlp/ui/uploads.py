@@ -33,6 +33,12 @@ def taken(upload: str | None) -> Iterator[Path]:
         yield path
 
 
+def empty_after(event: Any, zone: gr.File) -> None:
+    """Make room for the next file, whether or not this one was good."""
+    for outcome in (event.success, event.failure):
+        outcome(lambda: None, None, zone, queue=False, api_visibility="private")
+
+
 def download_path(name: str) -> Path:
     """Where to write a file for the current visitor, at an address that nobody can guess."""
     request = LocalContext.request.get(None)

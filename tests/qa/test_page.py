@@ -72,7 +72,7 @@ def test_each_lens_explains_the_answer(tab, passage):
     tab.get_by_role("button", name="긴 글: 태양계").click()
     expect(tab.locator(".qa-windows button")).to_have_count(2)
     tab.locator(".qa-windows button").first.click()
-    expect(tab.locator(".qa-tokens")).to_contain_text("수성NN")
+    expect(tab.locator(".qa-passage.qa-tokens")).to_contain_text("수성NN")
     tab.get_by_role("button", name="세레스는 누가 발견했나요?").click()
     expect(tab.locator(".qa-answer strong")).to_contain_text("피아치")
 

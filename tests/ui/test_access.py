@@ -78,3 +78,8 @@ def test_a_fault_is_logged_without_the_visitors_text(guarded_server):
         body = {"fn_index": handler, "session_hash": "a", "data": ["글", "private words", "", "spacing"]}
         assert client.post("/gradio_api/run/predict", json=body).is_error
     assert "Traceback" in guarded_server.log() and "private words" not in guarded_server.log()
+
+
+def test_two_visitors_who_upload_the_same_file_each_get_their_own(guarded_server):
+    address, files = f"{guarded_server.url}/gradio_api/upload", {"files": ("handout.txt", b"the same")}
+    assert httpx.post(address, files=files).json() != httpx.post(address, files=files).json()

@@ -16,7 +16,7 @@ from nlp.core.paths import ASSETS
 from nlp.core.tables import Table, read_table
 from nlp.ui.language import both, tr
 from nlp.ui.shell import Shell
-from nlp.ui.uploads import taken
+from nlp.ui.uploads import empty_after, taken
 from nlp.ui.views import drawn, live, toast_errors, view
 
 MOST_CLASSES = 12  # That are drawn.
@@ -109,7 +109,7 @@ def build(shell: Shell, pane: gr.Tab) -> Choice:
     pane.select(None, None, first, js="() => true", api_visibility="private")
     opened = live([first.change], lambda: offer(example), None, [table, text, label]).success
     dropped = upload.upload(take, upload, [table, text, label], concurrency_limit=2, api_visibility="private")
-    dropped.then(None, None, upload, js="() => null", api_visibility="private")
+    empty_after(dropped, upload)
     choice = Choice(table, text, label, cleaning, opened, dropped.success)
     changed = gr.Number(0, visible=False)
     for trigger in (opened, dropped.success, text.input, label.input, cleaning.change):

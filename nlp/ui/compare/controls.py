@@ -14,7 +14,7 @@ from nlp.core.limits import MEGABYTE
 from nlp.ui import picker
 from nlp.ui.language import tr
 from nlp.ui.shell import Shell
-from nlp.ui.uploads import taken
+from nlp.ui.uploads import empty_after, taken
 from nlp.ui.views import live, toast_errors
 
 Files = dict[str, Data]  # A visitor's latest file for each task.
@@ -125,8 +125,8 @@ class Controls:
             take_data, [upload, task, files], [files, data], concurrency_limit=2, api_visibility="private"
         )
         swapped = live([swap.click], lambda a, b: (b, a), [a, b], [a, b])
-        for event, zone in ((dropped, checkpoint), (given, upload)):
-            event.then(lambda: None, None, zone, queue=False, api_visibility="private")
+        empty_after(dropped, checkpoint)
+        empty_after(given, upload)
         for model in (a, b):
             live([model.focus], refresh, task, model)
         chosen = gr.Number(0, visible=False)

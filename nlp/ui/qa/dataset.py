@@ -19,7 +19,7 @@ from nlp.ui.qa.asking import Boxes
 from nlp.ui.qa.browsing import Study
 from nlp.ui.qa.models import open_reader
 from nlp.ui.shell import Shell
-from nlp.ui.uploads import taken
+from nlp.ui.uploads import empty_after, taken
 from nlp.ui.views import drawn, live, to_view, toast_errors, view
 
 PROBE = ASSETS / "examples" / "qa" / "probe.json"
@@ -138,7 +138,7 @@ def build(shell: Shell, model: gr.Dropdown, opened: Any, views: gr.Tabs, boxes: 
     uploaded = upload.upload(
         open_upload, [upload, model], [study, summary], **{**heavy, "show_progress": "full"}
     )
-    uploaded.then(None, None, upload, js="() => null", api_visibility="private")
+    empty_after(uploaded, upload)
     first = opened(open_probe, [study, model], [study, summary], **heavy)
     # A change of model matters only once this view has been opened.
     changed = model.change(

@@ -15,7 +15,7 @@ from nlp.spacing.tabular import spaced_rows
 from nlp.ui.language import both, say, tr
 from nlp.ui.shell import Shell
 from nlp.ui.spacing.controls import Controls, open_spacer, word_list
-from nlp.ui.uploads import download_path, taken
+from nlp.ui.uploads import download_path, empty_after, taken
 from nlp.ui.views import note, toast_errors
 
 _PREVIEW_CHARACTERS = 600
@@ -93,5 +93,4 @@ def build(shell: Shell, controls: Controls) -> None:
         concurrency_limit=2,
         api_visibility="private",
     )
-    for outcome in (finished.success, finished.failure):  # Makes room for the next file.
-        outcome(lambda: None, None, upload, queue=False, api_visibility="private")
+    empty_after(finished, upload)

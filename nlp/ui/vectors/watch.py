@@ -21,9 +21,10 @@ _PRESETS = [
     (tr("Pairs: eat, drink, ride"), "pairs"),
     (tr("Pairs: king and queen"), "royal"),
 ]
-_SHOW_TEXT_BOX = """() => {
-    document.querySelector("#vectors-watch-settings > button:not(.open)")?.click();
-    setTimeout(() => document.querySelector("#vectors-text textarea")?.focus(), 200);
+# Choosing one's own text unfolds its box.
+_UNFOLD = """(name) => name === "own" ? { __type__: "update", open: true } : { __type__: "update" }"""
+_FOCUS = """(name) => {
+    if (name === "own") setTimeout(() => document.querySelector("#vectors-text textarea")?.focus(), 300);
 }"""
 
 
@@ -76,7 +77,9 @@ def build(shell: Shell) -> None:
             [(tr("Nothing"), "none"), *fields.VARIANTS], tr("Side by side with"), "vectors-second"
         )
     stage = view("vectors-watch", server_functions=[overview, step, feed], elem_id="vectors-watch")
-    with gr.Accordion(tr("Your own text, and settings"), open=False, elem_id="vectors-watch-settings"):
+    with gr.Accordion(
+        tr("Your own text, and settings"), open=False, elem_id="vectors-watch-settings"
+    ) as folded:
         text = gr.Textbox(
             preset("restaurant").text,
             label=tr("A sentence a line, or pairs such as eat|apple and drink^juice|apple"),
@@ -93,9 +96,11 @@ def build(shell: Shell) -> None:
     shell.links.add("vectors", **controls)
     shell.links.name_values("vectors", "text", presets)
     texts = to_view(presets)
-    fill = f"(name, typed) => ({texts})[name] ?? (({_SHOW_TEXT_BOX})(), typed)"
+    fill = f"(name, typed) => ({texts})[name] ?? typed"
     name_of = f"(typed) => Object.entries({texts}).find(([, text]) => text === typed)?.[0] ?? 'own'"
     example.input(None, [example, text], text, js=fill, api_visibility="private")
+    unfolded = example.input(None, example, folded, js=_UNFOLD, api_visibility="private")
+    unfolded.then(None, example, js=_FOCUS, api_visibility="private")
     text.change(None, text, example, js=name_of, api_visibility="private")
 
     def warm_up() -> None:
