@@ -15,6 +15,7 @@ import numpy as np
 
 from nlp import chat
 from nlp.chat import Schedule, Settings, Sizes, data
+from nlp.core import runs
 from nlp.core.duplicates import near_groups
 from nlp.core.files import read_lines
 
@@ -108,7 +109,22 @@ def japanese(folder: Path, work: Path) -> None:
     )
 
 
+def join_logs(folder: Path, work: Path) -> None:
+    """Each result's training curves then start at its first stage."""
+    for stages in (["korean-start", "korean"], ["japanese-start", "japanese"]):
+        joined: list[runs.Record] = []
+        for stage in stages:
+            before = joined[-1] if joined else {}
+            for record in runs.read_log(work / stage):
+                joined.append(
+                    record | {n: record[n] + before.get(n, 0) for n in ("step", "epoch", "seconds")}
+                )
+        runs.write_log(work / stages[-1], joined)
+
+
 if __name__ == "__main__":
-    steps = {step.__name__: step for step in (prepare, korean_start, korean, japanese_start, japanese)}
+    steps = {
+        step.__name__: step for step in (prepare, korean_start, korean, japanese_start, japanese, join_logs)
+    }
     for name in sys.argv[3:] or steps:
         steps[name](*map(Path, sys.argv[1:3]))

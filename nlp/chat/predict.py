@@ -16,8 +16,14 @@ from nlp.core.errors import UserError
 LONGEST_PROMPT = 128  # Tokens. A longer prompt is read from this far before its end.
 _CANDIDATES_PER_WIDTH = 3
 _TOKEN_BONUS = 0.5  # Every token costs probability, so without a bonus the shortest reply would win.
-# The same few characters three times running, a phrase twice running, or a longer phrase twice anywhere.
-_LOOP = regex.compile(r"(.)\1{4}|(\w{2,}\W*)\2\2|(\w\w\w.*?)\W*\3|(\w.{5,}).*\4")
+_LOOP = regex.compile(
+    r"""(.)\1{4} | ([가-힣])\2\2   # One character over and over,
+    | (\w{2,}\W*)\3\3             # a few three times running,
+    | \b(\w{2,})\W+\4             # a word twice running,
+    | (\w\w\w.*?)\W*\5            # a phrase twice running,
+    | (\w.{5,}).*\6               # or a longer phrase twice anywhere.""",
+    regex.VERBOSE,
+)
 
 
 @dataclass(frozen=True)

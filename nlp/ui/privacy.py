@@ -38,7 +38,7 @@ def forget_those_who_leave(blocks: gr.Blocks) -> None:
 
 
 def keep_uploads_apart() -> None:
-    """Gradio names an upload after its content, so students who drop the same handout would share one file."""
+    """Gradio names an upload after its content, so students who drop one handout would share a file."""
 
     class Salted(route_utils.GradioUploadFile):
         def __init__(self, *arguments: Any, **keywords: Any) -> None:

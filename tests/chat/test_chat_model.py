@@ -168,7 +168,7 @@ def test_a_model_learns_replies_that_depend_on_the_prompt(malnun, tmp_path):
 
 def test_the_measures_of_variety():
     assert (distinct(["가 나", "가나"], 1), distinct(["가나다", "가나"], 2)) == (0.5, 2 / 3)
-    assert all(map(loops, ["좋아요 좋아요", "そうですね、そうですね。", "네네네네네네"]))
+    assert all(map(loops, ["좋아요 좋아요", "そうですね、そうですね。", "네네네네네네", "꿈은 꿈은 좋아요"]))
     assert not any(map(loops, ["천천히 하나하나 해 보세요.", "そうですね、いいですね。"]))
     pairs = [data.Pair("", str(n % 12)) for n in range(40)]
     assert all(

@@ -49,7 +49,7 @@ def test_enter_during_composition_sends_the_syllable_once_and_bad_turns_are_kept
     )
     browser.send("Input.insertText", {"text": "녕"})
     page.keyboard.press("Enter")
-    expect(page.locator(".turn")).to_have_text(["요즘 잠이 잘 안 와", "안녕"])
+    expect(page.locator(".turn")).to_have_text(["주말에 볼 영화를 고르는 중이야", "안녕"])
     expect(page.locator(".talk input")).to_have_value("")
     say(page, "가" * 501)
     expect(page.locator(".talk .problem")).to_contain_text("limit is 500")
