@@ -104,7 +104,7 @@ export function mount(root, { trigger, server }) {
     root.append(bar, status, dialog, lesson.element);
     const query = Object.fromEntries(new URLSearchParams(location.search));
     if (Object.hasOwn(facts.lessons, query.lesson)) lesson.open(query.lesson, (parseInt(query.step) || 1) - 1);
-    else links.follow(query);
+    else links.follow(query, true);
   }
 
   return (given) => {

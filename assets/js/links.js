@@ -42,11 +42,12 @@ export function linksOf({ tabs, controls }, trigger) {
     return { tab, lang: isKorean() ? "ko" : "en", ...Object.fromEntries([...changed, ...parts]) };
   }
 
-  /** Whatever the state leaves out goes back to its default. */
-  async function follow({ tab, ...state }) {
+  /** Whatever the state leaves out goes back to its default. On a `fresh` page it is there, or has just been typed over. */
+  async function follow({ tab, ...state }, fresh = false) {
     if (!tabs.includes(tab)) return;
     const text = (name) => (Object.hasOwn(state, name) ? String(state[name]) : undefined);
-    const values = Object.fromEntries(own(tab).map(([key, name, facts]) => [key, fromText(text(name), facts)]));
+    const wanted = (name) => !fresh || Object.hasOwn(state, name);
+    const values = Object.fromEntries(own(tab).filter(([, name]) => wanted(name)).map(([key, name, facts]) => [key, fromText(text(name), facts)]));
     const pane = `${tab}.pane`;
     // Gradio draws a tab when it is first opened, and a control tells of a change only once it is drawn.
     for (const [key, selected] of [["tab", tab], [pane, values[pane]]].filter(([, id]) => id)) {
@@ -54,7 +55,7 @@ export function linksOf({ tabs, controls }, trigger) {
       await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve, 50)));
     }
     await write({ ...values, [pane]: UNCHANGED, followed: `${tab} ${++count}` });
-    for (const name of PARTS[tab] ?? []) writePart(`${tab}.${name}`, text(name) ?? "");
+    for (const name of (PARTS[tab] ?? []).filter(wanted)) writePart(`${tab}.${name}`, text(name) ?? "");
   }
 
   return { read, follow };

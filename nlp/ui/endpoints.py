@@ -48,5 +48,6 @@ def endpoint(shell: Shell, name: str, function: Callable[..., dict[str, Any]]) -
         except UserError as error:
             return JSONResponse({"error": str(error)}, 400)
 
+    through_gradio.__name__ = name  # An MCP tool is named after the function.
     gr.api(through_gradio, api_name=name, concurrency_limit=8)
     shell.routes.append(Route(f"/{name}", plain, methods=["POST"]))
