@@ -5,16 +5,18 @@ from dataclasses import dataclass
 
 import regex
 
+from nlp.chat.batches import Tokens
 from nlp.chat.data import tidy
 from nlp.chat.likelihood import NO_PROMPT, log_probabilities
 from nlp.chat.model import Seq2Seq
-from nlp.chat.search import Beam, beam_search, sample
+from nlp.chat.search import Beam, Hypothesis, beam_search, sample
 from nlp.chat.settings import Decoding
 from nlp.chat.subwords import END, Subwords
 from nlp.core.errors import UserError
 
 LONGEST_PROMPT = 128  # Tokens. A longer prompt is read from this far before its end.
 _CANDIDATES_PER_WIDTH = 3
+_MOST_DRAWS = 20
 _TOKEN_BONUS = 0.5  # Every token costs probability, so without a bonus the shortest reply would win.
 _LOOP = regex.compile(
     r"""(.)\1{4} | ([가-힣])\2\2   # One character over and over,
@@ -78,7 +80,9 @@ class Chatbot:
             elif decoding.method == "beam":
                 tokens = beam.finished[0].tokens
             else:
-                candidates = self._rerank(beam, wanted, turn, decoding.penalty)
+                candidates = self._rerank(
+                    self._sound(beam, turn, prompt, opening, decoding.max_tokens)[:wanted], decoding.penalty
+                )
                 tokens = candidates[0].tokens
         return Reply(
             self.subwords.decode(tokens),
@@ -89,20 +93,32 @@ class Chatbot:
             candidates,
         )
 
-    def _rerank(self, beam: Beam, wanted: int, turn: str, penalty: float) -> list[Candidate]:
-        """Maximum mutual information (Li and others, 2016). Replies that loop or parrot are left out."""
-        found = [(self.subwords.decode(each.tokens), each) for each in beam.finished]
-        sound = [(text, each) for text, each in found if text and text != turn and not loops(text)]
-        chosen = (sound or found)[:wanted]
-        priors = log_probabilities(self.network, NO_PROMPT, [each.tokens for _, each in chosen]).tolist()
+    def _sound(self, beam: Beam, turn: str, prompt: Tokens, opening: Tokens, length: int) -> list[Hypothesis]:
+        """The beam's replies that neither loop nor parrot. If the whole beam is stuck, a sampled one."""
+
+        def is_sound(tokens: Tokens) -> bool:
+            return (text := self.subwords.decode(tokens)) not in ("", turn) and not loops(text)
+
+        if found := [each for each in beam.finished if is_sound(each.tokens)]:
+            return found
+        usual = Decoding()
+        for seed in range(_MOST_DRAWS):
+            tokens = sample(self.network, prompt, usual.temperature, usual.top_p, seed, length, opening)
+            if is_sound(tokens):
+                return [Hypothesis(tokens, float(log_probabilities(self.network, prompt, [tokens])[0]))]
+        return beam.finished  # A forced opening may itself loop.
+
+    def _rerank(self, found: list[Hypothesis], penalty: float) -> list[Candidate]:
+        """Maximum mutual information (Li and others, 2016)."""
+        priors = log_probabilities(self.network, NO_PROMPT, [each.tokens for each in found]).tolist()
         candidates = [
             Candidate(
-                text,
+                self.subwords.decode(each.tokens),
                 each.tokens,
                 each.log_probability,
                 prior,
                 each.log_probability - penalty * prior + _TOKEN_BONUS * len(each.tokens),
             )
-            for (text, each), prior in zip(chosen, priors, strict=True)
+            for each, prior in zip(found, priors, strict=True)
         ]
         return sorted(candidates, key=lambda candidate: -candidate.score)

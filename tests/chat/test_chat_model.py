@@ -208,3 +208,10 @@ def test_odd_turns_get_a_reply_or_a_message(korean):
     for turn in ("😀😀", "How are you?"):
         assert korean.reply(turn).text and not korean.reply(turn).familiar
     assert korean.reply("오늘 " * 5000).text
+
+
+def test_when_the_whole_beam_loops_the_default_reply_still_does_not():
+    bot, turn = chat.load("chat-ja"), "ミントミントミントミント"
+    reply = bot.reply(turn, Decoding(width=1))
+    assert all(loops(bot.subwords.decode(each.tokens)) for each in reply.beam.finished)
+    assert reply.text and not loops(reply.text)
