@@ -6,6 +6,7 @@ import httpx
 import pytest
 from gradio_client import Client
 from gradio_client.exceptions import AppError
+from openpyxl import Workbook
 from playwright.sync_api import expect
 
 RESULT = "#spacing-result .spaced"
@@ -176,3 +177,17 @@ def test_a_long_result_is_drawn_to_its_end_as_it_is_scrolled(page):
         arg=RESULT,
     )
     assert page.locator(f"{RESULT} .cell").count() == 4001
+
+
+def test_a_workbook_comes_back_with_its_text_column_spaced(open_page, server, tmp_path):
+    book = Workbook()
+    for row in [["번호", "리뷰", "분류이름"], [1, "밥을 먹고 집에갔다", "배송관련문의"]]:
+        book.active.append(row)
+    book.save(tmp_path / "리뷰.xlsx")
+    page = open_page(f"{server.url}/?tab=spacing&pane=file")
+    page.set_input_files("#spacing-upload input[type=file]", tmp_path / "리뷰.xlsx")
+    expect(page.get_by_label("The start of the result")).to_have_value(re.compile("집에 갔다"))
+    with page.expect_download() as download:
+        page.get_by_text("Download the spaced file").click()
+    rows = download.value.path().read_text("utf-8-sig").splitlines()
+    assert rows == ["번호,리뷰,분류이름", "1,밥을 먹고 집에 갔다,배송관련문의"]
