@@ -41,7 +41,7 @@ class Job:
     def follow(self, work: Callable[[], Result]) -> Iterator[Future[Result]]:
         """Work in a thread, and yield a few times a second until it is done, and once more then."""
         with ThreadPoolExecutor(1) as pool:
-            future = pool.submit(surviving_full_memory()(work))
+            future = pool.submit(work)
             try:
                 while not future.done():
                     yield future

@@ -31,7 +31,7 @@ TABS = {
 
 def build_page(access: Access, limits: Limits, library: Library) -> Shell:
     with gr.Blocks(title="malnun 말눈", analytics_enabled=False, delete_cache=(300, 1800)) as blocks:
-        shell = Shell(blocks, access, limits, library.host, library, gr.Textbox("en", visible=False), Links())
+        shell = Shell(blocks, access, limits, library, gr.Textbox("en", visible=False), Links())
         header = _header(shell)
         toolbar = classroom.toolbar(shell)
         with gr.Tabs(elem_id="tasks") as tabs:

@@ -17,8 +17,11 @@ class Shell:
     blocks: gr.Blocks
     access: Access
     limits: Limits
-    host: Host
     library: Library
     language: gr.Textbox  # Hidden, "ko" or "en". Only a plot with words in it needs this.
     links: Links
     routes: list[BaseRoute] = field(default_factory=list)  # Served beside Gradio's own.
+
+    @property
+    def host(self) -> Host:
+        return self.library.host

@@ -15,6 +15,8 @@ from gradio.context import LocalContext
 from gradio.utils import get_upload_folder
 
 from nlp.core.errors import UserError
+from nlp.core.limits import MEGABYTE, Limits
+from nlp.core.tables import Table, read_table
 from nlp.ui.views import toast_errors
 
 _SAVE = "(file) => { Object.assign(document.createElement('a'), { href: file.url, download: '' }).click() }"
@@ -31,6 +33,12 @@ def taken(upload: str | None) -> Iterator[Path]:
         except FileNotFoundError:
             raise UserError("The upload is no longer on the server. Choose the file again.") from None
         yield path
+
+
+def uploaded_table(path: Path, limits: Limits) -> Table:
+    limits.check_upload(path)
+    limit = limits.upload_megabytes * MEGABYTE
+    return read_table(path, limit).in_memory(limit)
 
 
 def empty_after(event: Any, zone: gr.File) -> None:

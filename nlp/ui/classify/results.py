@@ -9,17 +9,18 @@ import numpy as np
 import plotly.graph_objects as go
 
 from nlp.classify.bulk import predict_table
+from nlp.classify.metrics import Scores
 from nlp.core.errors import UserError
 from nlp.core.sheets import save_rows
 from nlp.ui import plots
 from nlp.ui.classify import checking
-from nlp.ui.classify.table import MOST_CLASSES, Choice, uploaded_table
+from nlp.ui.classify.table import MOST_CLASSES, Choice
 from nlp.ui.classify.train import Run, Training
 from nlp.ui.classify.writing import shown
 from nlp.ui.language import both, say, tr
 from nlp.ui.shell import Shell
-from nlp.ui.uploads import download_path, offer_download, taken
-from nlp.ui.views import drawn, live, to_view, toast_errors, view
+from nlp.ui.uploads import download_path, offer_download, taken, uploaded_table
+from nlp.ui.views import drawn, live, to_view, view
 
 _EXAMPLES, _LONGEST_EXAMPLE = 30, 300
 
@@ -67,7 +68,8 @@ def build(shell: Shell, choice: Choice, training: Training) -> None:
         if current is None or name not in current.predicted.classes:
             return gr.skip()
         place = current.predicted.classes.index(name)
-        return to_view(_scores(current, place)), _curve(current, place, language)
+        found = current.predicted.scores(current.threshold, place)
+        return to_view(_scores(current, found, place)), _curve(current, found, place, language)
 
     def move(current: Run | None, name: str, language: str, value: float) -> Any:
         if current:
@@ -101,8 +103,8 @@ def build(shell: Shell, choice: Choice, training: Training) -> None:
         return path
 
     def label_file(current: Run | None, file: str | None) -> Path:
-        with toast_errors(), taken(file) as path:
-            table, classifier = uploaded_table(shell, path), _required(current).classifier
+        with taken(file) as path:
+            table, classifier = uploaded_table(path, shell.limits), _required(current).classifier
             rows = predict_table(classifier, table, probabilities=True, every_column=True)
             save_rows(out := download_path(f"{path.stem}-labelled.csv"), rows, "utf-8-sig")
         return out
@@ -128,9 +130,9 @@ def _required(run: Run | None) -> Run:
     return run
 
 
-def _scores(run: Run, target: int) -> dict[str, Any]:
+def _scores(run: Run, scores: Scores, target: int) -> dict[str, Any]:
     predicted, dataset = run.predicted, run.dataset
-    scores, chosen = predicted.scores(run.threshold, target), predicted.choices(run.threshold, target)
+    chosen = predicted.choices(run.threshold, target)
     confusion = np.array(scores.confusion)
     largest = np.sort(np.argsort(-confusion.sum(axis=1), kind="stable")[:MOST_CLASSES])
     mistakes = (confusion - np.diag(confusion.diagonal()))[np.ix_(largest, largest)]
@@ -150,10 +152,10 @@ def _scores(run: Run, target: int) -> dict[str, Any]:
     }
 
 
-def _curve(run: Run, target: int, language: str) -> go.Figure:
+def _curve(run: Run, scores: Scores, target: int, language: str) -> go.Figure:
     steps = np.arange(1, 100) / 100
     precision, recall = run.predicted.curve(target, steps)
-    now = run.predicted.scores(run.threshold, target).classes[target]
+    now = scores.classes[target]
     words = say(language, "Threshold"), say(language, "Precision"), say(language, "Recall")
     tip = f"{words[1]} %{{y:.1%}}<br>{words[2]} %{{x:.1%}}<extra></extra>"
     line = go.Scatter(

@@ -2,7 +2,6 @@
 
 from dataclasses import asdict, dataclass
 from itertools import islice
-from pathlib import Path
 from typing import Any
 
 import gradio as gr
@@ -11,12 +10,11 @@ from nlp.classify import data
 from nlp.classify.cleaning import clean
 from nlp.classify.settings import STEPS, USUAL_STEPS, in_order
 from nlp.core.errors import UserError
-from nlp.core.limits import MEGABYTE
 from nlp.core.paths import ASSETS
 from nlp.core.tables import Table, read_table
 from nlp.ui.language import both, tr
 from nlp.ui.shell import Shell
-from nlp.ui.uploads import empty_after, taken
+from nlp.ui.uploads import empty_after, taken, uploaded_table
 from nlp.ui.views import drawn, live, toast_errors, view
 
 MOST_CLASSES = 12  # That are drawn.
@@ -82,7 +80,7 @@ def build(shell: Shell, pane: gr.Tab) -> Choice:
 
     def take(file: str | None) -> list[Any]:
         with toast_errors(), taken(file) as path:
-            return offer(uploaded_table(shell, path))
+            return offer(uploaded_table(path, shell.limits))
 
     @drawn
     def describe(current: Table | None, text: str, label: str, steps: list[str]) -> object:
@@ -118,12 +116,6 @@ def build(shell: Shell, pane: gr.Tab) -> Choice:
     changed.change(describe, choice.inputs, facts, show_progress="minimal", **heavy)
     live([changed.change], before_and_after, [table, text, cleaning], preview)
     return choice
-
-
-def uploaded_table(shell: Shell, path: Path) -> Table:
-    shell.limits.check_upload(path)
-    limit = shell.limits.upload_megabytes * MEGABYTE
-    return read_table(path, limit).in_memory(limit)
 
 
 def required(table: Table | None) -> Table:

@@ -9,13 +9,13 @@ import gradio as gr
 from nlp.core.files import read_text
 from nlp.core.limits import MEGABYTE
 from nlp.core.sheets import write_rows
-from nlp.core.tables import is_table, read_table
+from nlp.core.tables import is_table
 from nlp.spacing.rules import Mode
 from nlp.spacing.tabular import spaced_rows
 from nlp.ui.language import both, say, tr
 from nlp.ui.shell import Shell
 from nlp.ui.spacing.controls import Controls, open_spacer, word_list
-from nlp.ui.uploads import download_path, empty_after, taken
+from nlp.ui.uploads import download_path, empty_after, taken, uploaded_table
 from nlp.ui.views import note, toast_errors
 
 _PREVIEW_CHARACTERS = 600
@@ -55,7 +55,7 @@ def build(shell: Shell, controls: Controls) -> None:
                 io.StringIO(newline=""),
             )
             if is_table(path):
-                table = read_table(path, limit).in_memory(limit)
+                table = uploaded_table(path, shell.limits)
                 wanted = (chosen or "").strip() or table.text_column()
                 rows, total = (
                     spaced_rows(table, wanted, lambda block: spacer.apply(block, **options).text),
