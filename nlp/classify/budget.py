@@ -1,11 +1,9 @@
-"""How long a training may go on, and who is told how far it is."""
+"""How long a classifier's training may go on, and who is told how far it is."""
 
-import math
-import threading
-import time
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
+from nlp.core.deadline import Deadline
 from nlp.core.errors import UserError
 
 
@@ -14,17 +12,8 @@ class OutOfTime(UserError):
 
 
 @dataclass
-class Budget:
-    seconds: float = math.inf
-    stop: threading.Event = field(default_factory=threading.Event)
+class Budget(Deadline):
     report: Callable[[float], object] = lambda share: None
-    started: float = field(default_factory=time.monotonic)
-
-    def spent(self) -> float:
-        return time.monotonic() - self.started
-
-    def over(self) -> bool:
-        return self.stop.is_set() or self.spent() > self.seconds
 
     def proceed(self) -> None:
         if self.over():

@@ -3,7 +3,9 @@
 A block of texts is hashed at once, as one array of code points. Checkpoints depend on every constant here.
 """
 
+import os
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -14,10 +16,13 @@ from nlp.classify.cleaning import spread
 from nlp.classify.predict import in_blocks
 from nlp.core import checkpoint
 
+THREADS = min(os.cpu_count() or 1, 4)
+
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 _FIRST_SYLLABLE, _SYLLABLES, _FINALS = 0xAC00, 11_172, 28
 
 Grams = tuple[np.ndarray, np.ndarray, np.ndarray]  # Hashes, and the places where they start and end.
+Block = tuple[np.ndarray, np.ndarray]  # Each text's hashes in turn, and where each text's begin and end.
 
 
 class Vocabulary:
@@ -26,20 +31,13 @@ class Vocabulary:
         self._index.get_indexer(keys[:1])  # pandas builds its hash table at first use, without a lock.
 
     @classmethod
-    def learn(cls, texts: Sequence[str]) -> tuple["Vocabulary", csr_array]:
-        """Every n-gram of the texts, and their `matrix`."""
-        blocks = []
-        for block in in_blocks(texts):
-            hashes, rows = _by_text(block)
-            columns, keys = pd.factorize(hashes)
-            blocks.append((_presence(columns, rows, len(keys)), keys))
-        numbers, keys = pd.factorize(np.concatenate([keys for _, keys in blocks]))
-        ends = np.cumsum([len(own) for _, own in blocks])
-        parts = [
-            csr_array((part.data, renamed[part.indices], part.indptr), (part.shape[0], len(keys)))
-            for (part, _), renamed in zip(blocks, np.split(numbers.astype(np.int32), ends[:-1]), strict=True)
-        ]
-        return cls(keys), vstack(parts, format="csr")
+    def learn(cls, texts: Sequence[str], least: int = 1) -> tuple["Vocabulary", csr_array]:
+        """Every n-gram that at least `least` of the texts hold, and their `matrix`."""
+        with ThreadPoolExecutor(THREADS) as pool:
+            blocks = list(pool.map(_by_text, in_blocks(texts)))
+            keys, counts = np.unique(np.concatenate([hashes for hashes, _ in blocks]), return_counts=True)
+            vocabulary = cls(keys[counts >= least])
+            return vocabulary, vstack(list(pool.map(vocabulary._matrix, blocks)), format="csr")
 
     @classmethod
     def read(cls, folder: Path, tensors: checkpoint.Tensors) -> "Vocabulary":
@@ -50,10 +48,14 @@ class Vocabulary:
 
     def matrix(self, texts: Sequence[str]) -> csr_array:
         """[texts, n-grams]: whether the text holds the n-gram."""
-        hashes, rows = _by_text(texts)
+        return self._matrix(_by_text(texts))
+
+    def _matrix(self, block: Block) -> csr_array:
+        hashes, rows = block
         columns = self._index.get_indexer(hashes)
         known = np.flatnonzero(columns >= 0)
-        return _presence(columns[known], known.searchsorted(rows), len(self.keys))
+        places = columns[known].astype(np.int32), known.searchsorted(rows).astype(np.int32)
+        return csr_array((np.ones(len(known), bool), *places), (len(rows) - 1, len(self.keys)))
 
     def share_out(self, text: str, columns: np.ndarray, values: np.ndarray) -> np.ndarray:
         """Each of a text's n-grams gives its row of `values` equally to all the characters that spell it.
@@ -62,7 +64,8 @@ class Vocabulary:
         """
         hashes, starts, ends = map(np.concatenate, zip(*_grams(_codes([text])), strict=True))
         found = self._index.get_indexer(hashes)
-        rows, known = columns.searchsorted(found[found >= 0]), found >= 0
+        known = found >= 0
+        rows = pd.Index(columns).get_indexer(found[known])
         # The spaces that frame the text belong to its first and last character.
         starts = (starts[known] - 1).clip(0, len(text) - 1)
         ends = (ends[known] - 1).clip(starts + 1, len(text))
@@ -75,24 +78,13 @@ def _codes(texts: Sequence[str]) -> np.ndarray:
     return np.frombuffer(joined.encode("utf-32-le"), np.uint32)
 
 
-def _by_text(texts: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
-    """All hashes in the texts' order, and where each text's hashes begin and the last one's end."""
+def _by_text(texts: Sequence[str]) -> Block:
     codes = _codes(texts)
-    kinds = list(_grams(codes))
-    table = np.zeros((len(codes), len(kinds)), np.int32)
-    for column, (hashes, starts, _) in enumerate(kinds):
-        table[starts, column] = hashes
-    filled = np.flatnonzero(table)
-    return table.ravel()[filled], filled.searchsorted(
-        np.append(0, np.flatnonzero(codes == 0) + 1) * len(kinds)
-    )
-
-
-def _presence(columns: np.ndarray, rows: np.ndarray, width: int) -> csr_array:
-    arrays = np.ones(len(columns), bool), columns.astype(np.int32), rows.astype(np.int32)
-    matrix = csr_array(arrays, (len(rows) - 1, width))
-    matrix.sum_duplicates()
-    return matrix
+    text_at = np.cumsum(codes == 0) << 32
+    # One sort of (text, hash) groups the hashes by text and brings a text's repeats together.
+    pairs = np.sort(np.concatenate([text_at[starts] + hashes for hashes, starts, _ in _grams(codes)]))
+    pairs = np.append(pairs[:1], pairs[1:][pairs[1:] != pairs[:-1]])
+    return pairs.astype(np.int32), pairs.searchsorted((np.arange(len(texts) + 1) << 32) - (1 << 31))
 
 
 def _grams(codes: np.ndarray) -> Iterator[Grams]:

@@ -3,7 +3,6 @@
 Each n-gram is first scaled by how unevenly it falls on the two sides (Wang and Manning, 2012).
 """
 
-import warnings
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
@@ -22,6 +21,7 @@ _MOST_WEIGHTS = 20_000_000
 _FEW_TEXTS = 2_000  # With fewer, even an n-gram that occurs once is kept.
 _FLOOR = 0.2  # The scale of an n-gram that falls evenly.
 _NAIVE_SHARE = 0.035  # A little of naive Bayes in each weight steadies those of rare n-grams.
+_RATES = (0.3, 0.15, 0.08, 0.03)  # Of each pass, for texts whose vectors have unit length.
 
 
 class LinearClassifier(Classifier):
@@ -80,36 +80,57 @@ def fit(
     proceed: Callable[[], None] = lambda: None,
 ) -> tuple[LinearClassifier, np.ndarray]:
     """The classifier, and the matrix's columns that it uses. `proceed` is called before each class."""
-    from sklearn.exceptions import ConvergenceWarning
-    from sklearn.svm import LinearSVC
-
     classes = targets(len(about.classes))
-    counts = np.bincount(matrix.indices, minlength=matrix.shape[1])
+    counts = np.ones(len(labels), np.float32) @ matrix
     columns = np.flatnonzero(counts > (len(labels) >= _FEW_TEXTS))
     most = min(_MOST_NGRAMS, _MOST_WEIGHTS // len(classes))
-    columns = np.sort(columns[np.argsort(-counts[columns], kind="stable")[:most]])
+    if len(columns) > most:
+        columns = np.sort(columns[np.argsort(-counts[columns], kind="stable")[:most]])
     matrix, counts = matrix[:, columns], counts[columns]
-    weights, biases = np.zeros((len(classes), len(columns)), np.float32), np.zeros(len(classes), np.float32)
-    for row, target in enumerate(classes):
+    shares = np.repeat(1 / _norms(matrix), np.diff(matrix.indptr))
+
+    def one_against_the_rest(target: int) -> tuple[np.ndarray, float]:
         proceed()
         inside = labels == target
         if inside.all() or not inside.any() or not len(columns):  # A small fold may lack a class.
-            biases[row] = 2 * inside.mean() - 1
-            continue
-        within = np.bincount(matrix[inside].indices, minlength=len(columns)) + 1
+            return np.zeros(len(columns), np.float32), 2 * inside.mean() - 1
+        within = inside.astype(np.float32) @ matrix + 1
         without = counts - within + 2
         ratios = np.log(within / within.sum() * without.sum() / without)
         scales = _FLOOR + np.abs(ratios)
-        values = scales.astype(np.float32)[matrix.indices]
-        values /= np.repeat(_norms(matrix), np.diff(matrix.indptr))
-        cost = 0.04 * len(labels) ** 0.25  # More texts bear weaker regularisation.
-        machine = LinearSVC(
-            C=cost * len(labels) / float(np.square(values).sum()), dual=True, tol=0.2, random_state=seed
+        values = scales[matrix.indices]
+        values *= shares
+        weights, bias = _descend(
+            csr_array((values, matrix.indices, matrix.indptr), matrix.shape), inside, seed
         )
-        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-            machine.fit(csr_array((values, matrix.indices, matrix.indptr), matrix.shape), inside)
-        weights[row], biases[row] = machine.coef_[0] * scales + _NAIVE_SHARE * ratios, machine.intercept_[0]
+        return weights * scales + _NAIVE_SHARE * ratios, bias
+
+    weights, biases = (
+        np.array(each, np.float32) for each in zip(*map(one_against_the_rest, classes), strict=True)
+    )
     return LinearClassifier(about, Vocabulary(vocabulary.keys[columns]), weights, biases), columns
+
+
+def least_count(texts: int) -> int:
+    """An n-gram in fewer texts than this is of no use to any fold."""
+    return 1 + (texts >= 2 * _FEW_TEXTS)
+
+
+def _descend(matrix: csr_array, inside: np.ndarray, seed: int) -> tuple[np.ndarray, float]:
+    """Weights and a bias. A few passes of SGD score as LinearSVC does, in an eighth of its time."""
+    from sklearn.linear_model import SGDClassifier
+
+    energy = float(np.einsum("i,i", matrix.data, matrix.data, dtype=float)) / len(inside)
+    cost = 0.04 * len(inside) ** 0.25  # More texts bear weaker regularisation.
+    machine = SGDClassifier(
+        "modified_huber",
+        alpha=energy / cost / len(inside),
+        learning_rate="constant",
+        random_state=np.random.RandomState(seed),  # A number would shuffle every pass alike.
+    )
+    for rate in _RATES:
+        machine.set_params(eta0=rate / energy).partial_fit(matrix, inside, classes=[False, True])
+    return machine.coef_[0], machine.intercept_[0]
 
 
 def _norms(matrix: csr_array) -> np.ndarray:

@@ -1,6 +1,5 @@
 """Training by any method: split the rows, fit, calibrate and score on held-out ones, and save."""
 
-import math
 import os
 from collections.abc import Callable
 from dataclasses import replace
@@ -34,8 +33,7 @@ def train_classifier(
 ) -> Predicted:
     """Returns the held-out predictions. `budget` brings a stop button and a progress bar."""
     budget = budget or Budget()
-    minutes = schedule.minutes or (SEARCH_MINUTES if settings.method == "lightgbm" else math.inf)
-    budget.seconds = 60 * minutes
+    budget.minutes = schedule.minutes or (SEARCH_MINUTES if settings.method == "lightgbm" else None)
     run = _Run(dataset, settings, schedule.seed, budget)
     if settings.method == "transformer":
         classifier, predicted = run.transformer(out, schedule)
@@ -58,7 +56,8 @@ class _Run:
     def __init__(self, dataset: Dataset, settings: Settings, seed: int, budget: Budget) -> None:
         require_classes(dataset)
         self.dataset, self.settings, self.seed, self.budget = dataset, settings, seed, budget
-        self.labels, self.texts = dataset.labels, [clean(text, settings.steps) for text in dataset.texts]
+        steps = settings.steps
+        self.labels, self.texts = dataset.labels, [clean(text, steps) for text in dataset.texts]
         if not any(text.strip() for text in self.texts):
             raise UserError("The cleaning steps leave nothing of the texts. Switch some of them off.")
         self.folds = deal(dataset.texts, self.labels, seed)
@@ -71,7 +70,7 @@ class _Run:
         }
 
     def linear(self, every_fold: bool, refit: bool = True) -> tuple[Any, Predicted]:
-        vocabulary, matrix = Vocabulary.learn(self.texts)
+        vocabulary, matrix = Vocabulary.learn(self.texts, linear.least_count(len(self.texts)))
 
         def fit(rows: Any) -> Any:
             proceed = self.budget.proceed
@@ -83,7 +82,7 @@ class _Run:
     def boosted(self) -> tuple[Any, Predicted]:
         from nlp.classify import boosted
 
-        vocabulary, matrix = Vocabulary.learn(self.texts)
+        vocabulary, matrix = Vocabulary.learn(self.texts, linear.least_count(len(self.texts)))
         seen = self.folds > 0  # The search never sees the fold that gives the scores.
         choice = boosted.search(
             matrix[seen], self.labels[seen], len(self.about.classes), self.folds[seen], self.seed, self.budget

@@ -27,16 +27,27 @@ def require_seed(seed: int) -> None:
         raise UserError("The seed must be between 0 and 2,147,483,647.")
 
 
+def require_within(name: str, value: object, low: float, high: float) -> float:
+    """The value, as an int if the bounds are ints."""
+    label = name.replace("_", " ")
+    if isinstance(value, bool) or not isinstance(value, int | float) or not low <= value <= high:
+        raise UserError(
+            "{name} must be a number from {low:,} to {high:,}, not {value}.",
+            name=label,
+            low=low,
+            high=high,
+            value=value,
+        )
+    if isinstance(low, int) and value != int(value):
+        raise UserError("{name} must be a whole number, not {value}.", name=label, value=value)
+    return type(low)(value)
+
+
 def require_whole(least: int, most: int, **sizes: object) -> None:
+    """For sizes that are used as they were given, where 2.0 will not do."""
     for name, size in sizes.items():
-        if type(size) is not int or not least <= size <= most:
-            raise UserError(
-                "{name} must be between {least} and {most:,}, not {size}.",
-                name=name.replace("_", " "),
-                least=least,
-                most=most,
-                size=size,
-            )
+        if type(require_within(name, size, least, most)) is not type(size):
+            raise UserError("{name} must be a whole number, not {value}.", name=name, value=size)
 
 
 def require_positive(**settings: float | None) -> None:

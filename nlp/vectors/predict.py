@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 
 from nlp.core.errors import UserError
+from nlp.core.schedule import require_within
 from nlp.core.tokenizers import tokenize
-from nlp.vectors.settings import require_within
 
 _LONGEST_QUERY = 100
 

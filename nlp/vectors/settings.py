@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Literal, get_args
 
 from nlp.core.errors import UserError
+from nlp.core.schedule import require_within
 from nlp.core.tokenizers import TOKENIZERS
 
 Method = Literal["skipgram", "cbow", "glove"]
@@ -76,19 +77,3 @@ class Settings:
     def rate_at(self, progress: float) -> float:
         """The learning rate falls in a straight line, as in word2vec. GloVe's AdaGrad needs no schedule."""
         return self.learning_rate * (1.0 if self.method == "glove" else max(1 - progress, 0.004))
-
-
-def require_within(name: str, value: object, low: float, high: float) -> float:
-    """The value, as an int if the bounds are ints."""
-    label = name.replace("_", " ")
-    if isinstance(value, bool) or not isinstance(value, int | float) or not low <= value <= high:
-        raise UserError(
-            "{name} must be a number from {low:,} to {high:,}, not {value}.",
-            name=label,
-            low=low,
-            high=high,
-            value=value,
-        )
-    if isinstance(low, int) and value != int(value):
-        raise UserError("{name} must be a whole number, not {value}.", name=label, value=value)
-    return type(low)(value)

@@ -2,8 +2,6 @@
 
 import math
 import re
-import threading
-import time
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict, dataclass, field
 from itertools import chain, islice
@@ -11,6 +9,7 @@ from typing import Protocol
 
 import numpy as np
 
+from nlp.core.deadline import Deadline
 from nlp.core.device import choose_device
 from nlp.core.errors import UserError
 from nlp.vectors.data import Corpus, read_corpus
@@ -41,20 +40,11 @@ class Progress:
 
 
 @dataclass
-class Control:
+class Control(Deadline):
     """How a run is followed and ended early. A run that ends early keeps what it has learned."""
 
-    minutes: float | None = None
-    stop: threading.Event = field(default_factory=threading.Event)
     on_progress: Callable[[Progress], None] = lambda progress: None
     on_epoch: Callable[[int, WordVectors], None] | None = None
-    started: float = field(default_factory=time.monotonic)
-
-    def seconds(self) -> float:
-        return time.monotonic() - self.started
-
-    def over(self, share: float = 1.0) -> bool:
-        return self.stop.is_set() or (self.minutes is not None and self.seconds() > 60 * self.minutes * share)
 
 
 def learn(
@@ -101,7 +91,7 @@ def learn(
             if control.over():
                 break
         if total[1]:
-            seconds = round(control.seconds(), 3)
+            seconds = round(control.spent(), 3)
             log.append(
                 {
                     "step": step,

@@ -7,6 +7,8 @@ from __future__ import annotations
 
 import torch
 
+from nlp.core.trainer import low_precision
+
 
 class StackedMuon(torch.optim.Optimizer):
     def __init__(self, matrices: list[torch.nn.Parameter], lr: float, weight_decay: float) -> None:
@@ -20,7 +22,7 @@ class StackedMuon(torch.optim.Optimizer):
             matrices = group["params"]
             gradient = torch.stack([matrix.grad for matrix in matrices])
             momentum = group.setdefault("momentum", torch.zeros_like(gradient)).lerp_(gradient, 0.05)
-            x = gradient.lerp_(momentum, 0.95).bfloat16()
+            x = gradient.lerp_(momentum, 0.95).to(low_precision(gradient.device) or torch.float32)
             tall = x.shape[1] > x.shape[2]
             x = x.mT if tall else x
             x = x / (x.norm(dim=(1, 2), keepdim=True) + 1e-7)

@@ -85,7 +85,8 @@ def main(
     vectors = network.embedding.words.weight
     others = [p for p in network.parameters() if all(p is not m for m in [vectors, *matrices])]
     groups = [{"params": others}, {"params": [vectors], "lr": RATE / 8}]
-    optimizers = [StackedMuon(matrices, RATE, 0.05), torch.optim.AdamW(groups, RATE, weight_decay=0.01)]
+    adam = torch.optim.AdamW(groups, RATE, weight_decay=0.01, fused=True)
+    optimizers = [StackedMuon(matrices, RATE, 0.05), adam]
     peaks = [(group, group["lr"]) for optimizer in optimizers for group in optimizer.param_groups]
     scaler, precision = (
         torch.amp.GradScaler("cuda", 1024, enabled=device.type == "cuda"),

@@ -34,5 +34,5 @@ def count_vectors(corpus: Corpus, width: int) -> torch.Tensor:
 
 def nearest_words(vectors: torch.Tensor) -> torch.Tensor:
     """Each word's four nearest other words."""
-    unit, first = torch.nn.functional.normalize(vectors, dim=1).bfloat16(), UNKNOWN + 1
+    unit, first = torch.nn.functional.normalize(vectors, dim=1), UNKNOWN + 1
     return torch.cat([(part @ unit[first:].T).topk(5).indices[:, 1:] for part in unit.split(2_048)]) + first

@@ -34,7 +34,7 @@ def build(shell: Shell, choice: Choice) -> None:
         try:
             with jobs.start(request) as job:
                 found = audit_labels(
-                    chosen_data(table, text, label), Budget(shell.limits.training_seconds, job.stop)
+                    chosen_data(table, text, label), Budget(shell.limits.training_seconds / 60, job.stop)
                 )
         except UserError as error:
             yield {report: error_view(error)}

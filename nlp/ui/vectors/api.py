@@ -3,11 +3,11 @@
 from dataclasses import asdict
 from typing import Any
 
+from nlp.core.schedule import require_within
 from nlp.ui.endpoints import endpoint
 from nlp.ui.shell import Shell
 from nlp.ui.vectors.explore import check_words
 from nlp.ui.vectors.models import Models
-from nlp.vectors.settings import require_within
 
 _MOST_RESULTS = 1000
 

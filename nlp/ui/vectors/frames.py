@@ -8,11 +8,12 @@ from typing import Any
 
 import numpy as np
 
+from nlp.core.schedule import require_within
 from nlp.vectors import presets
 from nlp.vectors.data import END
 from nlp.vectors.projection import rotation
 from nlp.vectors.recording import Recording, record
-from nlp.vectors.settings import Settings, require_within
+from nlp.vectors.settings import Settings
 from nlp.vectors.steps import GloveSteps, Steps
 
 _COUNTED_WORDS = 40  # GloVe's matrices show this many, the most frequent.

@@ -13,6 +13,7 @@ import gradio as gr
 from nlp import spacing
 from nlp.core.errors import UserError
 from nlp.core.limits import MEGABYTE
+from nlp.core.schedule import require_within
 from nlp.ui.jobs import TRAINING, Jobs
 from nlp.ui.language import tr
 from nlp.ui.shell import Shell
@@ -22,7 +23,7 @@ from nlp.ui.vectors.models import Models
 from nlp.ui.views import error_view, live, to_view, toast_errors, view
 from nlp.vectors import formats, storage
 from nlp.vectors.predict import WordVectors
-from nlp.vectors.settings import Settings, require_within
+from nlp.vectors.settings import Settings
 from nlp.vectors.sources import read_files
 from nlp.vectors.training import Control, Progress, learn
 
@@ -84,7 +85,7 @@ def build(shell: Shell, models: Models) -> gr.Textbox:
                 lines = _lines(shell, stack, pasted, file, column_name)
                 rewrite = (lambda block: spacer.apply(block).text) if spacer else None
                 for future in job.follow(lambda: learn(lines, settings, shell.host.device, control, rewrite)):  # noqa: B007
-                    report = {**vars(latest[0]), "seconds": control.seconds()}
+                    report = {**vars(latest[0]), "seconds": control.spent()}
                     yield {status: to_view(report), stop: gr.update(interactive=True)}
                 model = future.result()
                 report |= {"words": len(model.words), "early": model.training["ended_early"]}
