@@ -35,7 +35,7 @@ export function mount(root, { server, trigger }) {
   root.append(el("section", { class: "card talk" }, top, log, problem, form, tries), el("section", { class: "card inside" }, switches, body), beside);
   withTips(root);
 
-  async function call(name, { turn, opening }) {
+  async function call(name, { turn, opening, settings }) {
     const answer = JSON.parse((await server[name]({ ...settings, turn, opening }).catch(() => null)) ?? "null");
     if (answer && !answer.error) return answer;
     problem.hidden = false;
@@ -46,6 +46,7 @@ export function mount(root, { server, trigger }) {
   /** False if there is no reply. The message may have been asked again by the time that one arrives. */
   async function answer(message) {
     const mine = (message.asked = Symbol());
+    message.settings = settings; // Parts that are fetched later must belong to the same reply.
     const reply = await call("reply", message);
     if (!reply || message.asked !== mine) return Boolean(reply);
     Object.assign(message, { reply, shown: 0, methods: undefined, card: undefined });
@@ -128,7 +129,7 @@ export function mount(root, { server, trigger }) {
     body.replaceChildren(...lenses()[lens][1](message, force), message.opening.length ? chip(t("Stop forcing"), null, () => force([]), "free") : "");
     beside.replaceChildren(el("h3", {}, t("The same turn, decoded four ways")), el("div", {}, Object.entries(methods()).map(([method, [name, idea]]) =>
       el("div", { class: method === settings.method ? "used" : "", "data-method": method },
-        el("h4", {}, name, method === settings.method && el("small", {}, t("in use"))), el("p", { class: "said" }, message.methods?.[method] ?? "…"), el("p", { class: "note" }, idea)))));
+        el("h4", {}, name, method === settings.method && el("small", {}, t("in use"))), el("p", { class: "said" }, message.methods ? message.methods[method] ?? message.reply.text : "…"), el("p", { class: "note" }, idea)))));
   }
 
   /** Nothing is asked of the server until the tab is on screen. */

@@ -1,5 +1,6 @@
 // The spaced text, each character shaded by the probability of a space before it.
 // With `correct` in the data it is a quiz, and the marks show mistakes in place of changes.
+// With `file` it is the start of a finished file, which the threshold no longer changes.
 
 import { copy, el, figures, legend, percent } from "./dom.js";
 import { t } from "./language.js";
@@ -19,7 +20,7 @@ export function mount(root, { trigger }) {
   let threshold = Number(document.querySelector("#spacing-threshold input[type=range]")?.value ?? 0.5);
 
   const opensLine = (i) => i === 0 || (data.blanks[i] !== "" && !data.typed[i]);
-  const isSpaced = (i) => data.probabilities[i] > threshold;
+  const isSpaced = (i) => data.probabilities[i] > (data.file?.threshold ?? threshold);
   const blankBefore = (i) => (opensLine(i) ? data.blanks[i] : isSpaced(i) ? data.blanks[i] || " " : "");
   const plainText = () => data.characters.map((c, i) => blankBefore(i) + c).join("") + data.blanks.at(-1);
 
@@ -68,14 +69,14 @@ export function mount(root, { trigger }) {
       ? [counted("missed", t("missed")), counted("false", t("not a space"))]
       : [counted("added", t("added")), counted("removed", t("removed"))];
     const scale = el("span", { class: "scale" }, "0", el("i"), "100%");
-    top.replaceChildren(...(data.scores ? [scoreboard(data.scores)] : [el("h3", {}, t("Result")), copyButton()]));
+    top.replaceChildren(...(data.scores ? [scoreboard(data.scores)] : data.file ? [summary(data.file)] : [el("h3", {}, t("Result")), copyButton()]));
     bottom.replaceChildren(
       legend([
         [scale, t("probability of a space before the character")],
         ...marks,
         [el("span", { class: "cell doubtful" }, "가"), `${t("doubtful")} ${count(isDoubtful)}`],
       ]),
-      el("p", { class: "note hint" }, t("Click any gap or character to see why.")));
+      data.file ? "" : el("p", { class: "note hint" }, t("Click any gap or character to see why.")));
   }
 
   function copyButton() {
@@ -89,7 +90,7 @@ export function mount(root, { trigger }) {
   }
 
   function select(i) {
-    if (!(i in data.characters) || opensLine(i)) return;
+    if (data.file || !(i in data.characters) || opensLine(i)) return;
     selected = i;
     drawUpTo(i + 1);
     text.querySelector(".selected")?.classList.remove("selected");
@@ -127,7 +128,7 @@ export function mount(root, { trigger }) {
   withTips(text, "[data-index]", (target) => describe(Number(target.dataset.index)));
   document.addEventListener("spacing-threshold", ({ detail }) => {
     threshold = Math.min(Math.max(detail, 0.01), 0.99);
-    render();
+    if (data) render();
   });
 
   // A link's text may arrive after its gap, so the gap is also chosen in the next result.
@@ -149,6 +150,12 @@ export function mount(root, { trigger }) {
     if (fresh && linked) select(linked);
     if (fresh && !first) linked = undefined;
   };
+}
+
+function summary({ name, column, changed, lines }) {
+  const values = { column, changed: changed.toLocaleString("en"), lines: lines.toLocaleString("en") };
+  const counts = column === null ? t("{changed} of {lines} lines changed.", values) : t("Column {column}: {changed} of {lines} rows changed.", values);
+  return el("div", {}, el("h3", {}, name), el("p", { class: "note", role: "status" }, counts, " ", changed ? t("These are the first.") : ""));
 }
 
 function scoreboard(scores) {

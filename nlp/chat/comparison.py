@@ -11,7 +11,7 @@ from sacrebleu import CHRF
 from nlp import chat
 from nlp.chat import data
 from nlp.chat.data import Pair
-from nlp.chat.metrics import characters, fit_pairs, mutual_information
+from nlp.chat.metrics import characters, fit_pairs, without_prompt
 from nlp.chat.predict import Chatbot
 from nlp.chat.settings import Decoding
 from nlp.core.comparable import Comparable, Metric, Scored, Suite, bands, phrase
@@ -44,7 +44,7 @@ def score(pairs: Sequence[Pair], chatbots: Sequence[Chatbot]) -> Iterator[Scored
     for chatbot in chatbots:
         started = time.perf_counter()
         logs = fit_pairs(chatbot, pairs).log_probability
-        gains = mutual_information(chatbot, prompts, true_replies)[:, 0]
+        gains = logs - without_prompt(chatbot, [pair.reply for pair in pairs])
         replies = [chatbot.reply(prompt, Decoding("greedy")).text for prompt in prompts]
         seconds = time.perf_counter() - started
         tallies = {

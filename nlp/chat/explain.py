@@ -6,7 +6,8 @@ import torch
 
 from nlp.chat.model import probabilities
 from nlp.chat.predict import Chatbot, Reply
-from nlp.chat.subwords import END, FIRST_PIECE
+from nlp.chat.search import allowed
+from nlp.chat.subwords import END
 
 _RUNNERS_UP = 4
 
@@ -44,8 +45,7 @@ def steps(chatbot: Chatbot, reply: Reply) -> list[Step]:
     )
     chances = probabilities(thought, memory)[0].cpu()
     attention = [None] * len(chances) if thought.attention is None else thought.attention[0].tolist()
-    offered = chances.clone()  # Only what the search could have taken.
-    offered[:, :END] = offered[:, END + 1 : FIRST_PIECE] = offered[0, END] = -1
+    offered = allowed(chances.clamp(min=1e-30), opens=True)
     offered[range(len(chances)), list(reply.tokens)] = -1
     found = []
     for token, row, others, looks in zip(

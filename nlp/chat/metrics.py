@@ -99,9 +99,17 @@ def mutual_information(
 ) -> np.ndarray:
     """[prompts, choices]: log P(reply | prompt) − log P(reply)."""
     repeated = [prompt for prompt, row in zip(prompts, choices, strict=True) for _ in row]
-    said, answered = _encode(chatbot, repeated, [reply for row in choices for reply in row])
-    given, alone = (fit_of(chatbot.network, each, answered) for each in (said, [NO_PROMPT] * len(answered)))
-    return (given.log_probability - alone.log_probability).reshape(len(prompts), -1)
+    replies = [reply for row in choices for reply in row]
+    said, answered = _encode(chatbot, repeated, replies)
+    given = fit_of(chatbot.network, said, answered).log_probability
+    return (given - without_prompt(chatbot, replies)).reshape(len(prompts), -1)
+
+
+def without_prompt(chatbot: Chatbot, replies: Sequence[str]) -> np.ndarray:
+    """log P(reply)."""
+    return fit_of(
+        chatbot.network, [NO_PROMPT] * len(replies), chatbot.subwords.encode(replies)
+    ).log_probability
 
 
 def score_replies(asked: Sequence[Pair], replies: Sequence[str], ranking: np.ndarray | None) -> ReplyScores:

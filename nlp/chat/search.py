@@ -23,6 +23,14 @@ class Beam:
     kept: list[Hypothesis] = field(default_factory=list)  # Every unfinished one that the beam ever held.
 
 
+def allowed(chances: Tensor, opens: bool = False) -> Tensor:
+    """Set to 0 what a reply never holds, in chances (rows, V). With `opens`, row 0 is a first token's."""
+    chances[:, :END] = chances[:, END + 1 : FIRST_PIECE] = 0  # Bytes may not add up to a character.
+    if opens:
+        chances[0, END] = 0  # Silence is no reply.
+    return chances
+
+
 class _Writer:
     """The decoder's state for a batch of replies to one prompt, which all start with `opening`."""
 
@@ -33,24 +41,17 @@ class _Writer:
         self.start = Hypothesis(
             tuple(opening), chances[range(len(opening)), list(opening)].log().sum().item()
         )
-        self.first = self._allowed(chances[-1:])
-        if not opening:
-            self.first[:, END] = 0  # Silence is no reply.
+        self.first = allowed(chances[-1:], opens=not opening)
 
     def advance(self, parents: Sequence[int], tokens: Sequence[int]) -> Tensor:
         """Row `parents[i]` goes on with `tokens[i]`. Returns what may follow (rows, V)."""
         self.state = self.state[0][:, parents], self.state[1][:, parents]
-        return self._allowed(self._read([[token] for token in tokens])[:, 0])
+        return allowed(self._read([[token] for token in tokens])[:, 0])
 
     def _read(self, tokens: list[list[int]]) -> Tensor:
         previous = torch.tensor(tokens, device=self.device)
         thought, self.state = self.network.decode(previous, self.memory, self.state)
         return probabilities(thought, self.memory).clamp_(min=1e-30).cpu()
-
-    def _allowed(self, chances: Tensor) -> Tensor:
-        """A reply is never spelled in bytes, since those may not add up to a character."""
-        chances[:, :END] = chances[:, END + 1 : FIRST_PIECE] = 0
-        return chances
 
 
 @torch.no_grad()

@@ -4,7 +4,7 @@ import re
 import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
@@ -12,10 +12,9 @@ import numpy as np
 from nlp import classify
 from nlp.classify import data
 from nlp.classify.metrics import matched
-from nlp.classify.predict import Classifier
+from nlp.classify.predict import Classifier, shown
 from nlp.core.comparable import (
     Comparable,
-    Json,
     Metric,
     Scored,
     Suite,
@@ -98,16 +97,6 @@ def mean_f1(sums: Tallies) -> np.ndarray:
     return (2 * right / np.maximum(seen, 1)).sum(axis=0) / (seen > 0.5).sum(axis=0)
 
 
-def answer(classifier: Classifier, text: str, context: str) -> Json:
-    prediction = classifier.predict(text)
-    return {
-        **asdict(prediction),
-        "text": prediction.label,
-        "characters": list(text),
-        "names": classifier.about.names,
-    }
-
-
 TASK = Comparable(
     load=classify.load,
     metrics=[
@@ -122,5 +111,5 @@ TASK = Comparable(
     score=score,
     gains=lambda a, b: (b["sureness"] - a["sureness"]) * (a["right"] != b["right"]),
     show=lambda item: {"text": item.text, "right": item.label},
-    answer=answer,
+    answer=lambda classifier, text, _: shown(classifier, text),
 )

@@ -7,7 +7,7 @@ import numpy as np
 
 from nlp.classify.data import Dataset, label_key
 from nlp.classify.predict import Classifier
-from nlp.core.comparable import calibration_bins
+from nlp.core.comparable import calibration_bins, calibration_error
 from nlp.core.errors import UserError
 
 
@@ -56,12 +56,12 @@ class Predicted:
         right, true, named = confusion.diagonal(), confusion.sum(axis=1), confusion.sum(axis=0)
         f1 = 2 * right / np.maximum(true + named, 1)
         columns = true, right / np.maximum(named, 1), right / np.maximum(true, 1), f1
-        _, stated, happened = calibration_bins(self.probabilities.max(axis=1), self.choices() == self.labels)
+        bins = calibration_bins(self.probabilities.max(axis=1), self.choices() == self.labels)
         return Scores(
             examples=len(chosen),
             accuracy=float(right.sum() / len(chosen)),
             f1=float(f1[true + named > 0].mean()),
-            calibration_error=float(np.abs(stated - happened).sum() / len(chosen)),
+            calibration_error=calibration_error(bins),
             classes=[
                 ClassScores(*row) for row in zip(self.classes, *(c.tolist() for c in columns), strict=True)
             ],

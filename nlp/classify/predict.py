@@ -100,6 +100,18 @@ class Classifier(ABC):
         return np.concatenate([np.zeros((0, len(self.classes))), *self.stream(texts)])
 
 
+def shown(classifier: Classifier, text: str) -> dict[str, Any]:
+    """A prediction with all that a view needs to draw it."""
+    prediction = classifier.predict(text)
+    return {
+        **vars(prediction),
+        "contributions": np.round(prediction.contributions, 5).tolist(),
+        "text": prediction.label,
+        "characters": list(text),
+        "names": classifier.about.names,
+    }
+
+
 def in_blocks(texts: Iterable[str]) -> Iterator[list[str]]:
     block, size = [], 0
     for text in texts:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from nlp.compare.bootstrap import LEAST_DIFFERING, Estimate, Verdict, estimate
-from nlp.core.comparable import Comparable, Json, Scored, Suite, phrase
+from nlp.core.comparable import Comparable, Json, Scored, Suite, calibration_error, phrase
 from nlp.core.errors import UserError
 
 ALL = phrase("All examples")
@@ -145,7 +145,7 @@ def measured(scored: Scored) -> Json:
         return {"seconds": scored.seconds, "calibration": None}
     counts, stated, happened = scored.bins[:, scored.bins[0] > 0]
     calibration = {
-        "error": float(np.abs(stated - happened).sum() / counts.sum()),
+        "error": calibration_error(scored.bins),
         "counts": counts.astype(int).tolist(),
         "stated": (stated / counts).tolist(),
         "happened": (happened / counts).tolist(),

@@ -80,6 +80,12 @@ def calibration_bins(stated: np.ndarray, happened: np.ndarray) -> np.ndarray:
     return np.array([np.bincount(bins, weights, _BINS) for weights in (None, stated, happened)], float)
 
 
+def calibration_error(bins: np.ndarray) -> float:
+    """The mean gap between the stated probability and how often it came true, from 0 to 1."""
+    counts, stated, happened = bins
+    return float(np.abs(stated - happened).sum() / counts.sum())
+
+
 def bands(values: np.ndarray, bounds: Sequence[float], labels: Sequence[str]) -> dict[str, np.ndarray]:
     """Slices by size: each label but the last takes the values up to its bound."""
     band = np.searchsorted(bounds, values)

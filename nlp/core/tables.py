@@ -8,6 +8,7 @@ import zipfile
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from datetime import datetime
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -258,4 +259,6 @@ def _json_rows(path: str | Path, keys: list[str]) -> Rows:
 def _as_text(value: object) -> str:
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
+    if isinstance(value, datetime):  # Excel keeps a plain date as its midnight.
+        return str(value).removesuffix(" 00:00:00")
     return "" if value is None else str(value)

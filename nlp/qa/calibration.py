@@ -70,13 +70,6 @@ def read_calibration(folder: Path, config: dict[str, Any]) -> Calibration:
     raise damaged(folder, "calibration")
 
 
-def expected_error(confidences: Sequence[float], exact: Sequence[bool]) -> float:
-    """The mean gap between confidence and accuracy, over ten bins of confidence."""
-    stated = np.array(confidences)
-    gaps = np.bincount(np.minimum(stated * 10, 9).astype(int), stated - np.array(exact))
-    return float(np.abs(gaps).sum() / len(stated))
-
-
 def _shares(decodings: Sequence[Decoded]) -> np.ndarray:
     """The candidates' shares, padded to one width. The last column holds all other spans together."""
     table = np.zeros((len(decodings), max(len(decoded.candidates) for decoded in decodings) + 1))

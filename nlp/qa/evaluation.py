@@ -8,6 +8,9 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import Any
 
+import numpy as np
+
+from nlp.core.comparable import calibration_bins, calibration_error
 from nlp.core.errors import UserError
 from nlp.qa import calibration
 from nlp.qa.data import Example, mismatched
@@ -45,8 +48,9 @@ class Evaluation:
     @property
     def calibration_error(self) -> float:
         """The mean gap between stated confidence and exact match, from 0 to 1."""
-        confidences = [outcome.answer.confidence for outcome in self.outcomes]
-        return calibration.expected_error(confidences, [o.exact and bool(o.predicted) for o in self.outcomes])
+        stated = np.array([outcome.answer.confidence for outcome in self.outcomes])
+        right = np.array([outcome.exact and bool(outcome.predicted) for outcome in self.outcomes])
+        return calibration_error(calibration_bins(stated, right))
 
     def as_json(self) -> dict[str, Any]:
         return {

@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from nlp.core.comparable import calibration_bins, calibration_error
 from nlp.qa import calibration
 from nlp.qa.metrics import normalize, score
 from nlp.qa.spans import Candidate, Decoded
@@ -58,7 +59,9 @@ def test_calibration_corrects_an_overconfident_reader():
     fitted = calibration.fit(*simulate(2_000), [])
     fresh, exact = simulate(4_000)
     before, after = (
-        calibration.expected_error([each.confidences(decoded)[0] for decoded in fresh], exact)
+        calibration_error(
+            calibration_bins(np.array([each.confidences(d)[0] for d in fresh]), np.array(exact))
+        )
         for each in (calibration.Calibration(), fitted)
     )
     assert before > 0.1 and after < 0.04

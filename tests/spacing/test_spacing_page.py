@@ -114,7 +114,8 @@ def test_a_file_goes_in_and_comes_back_spaced(page, server):
     upload("<b>그림.txt", bytes(range(256)) * 9)
     expect(page.locator(".toast-body .in-en")).to_contain_text("is not a text file")
     upload("일기.txt", "나는학교에간다\r\n\r\n밥을먹었다".encode("cp949"))
-    expect(page.get_by_label("The start of the result")).to_have_value(re.compile("나는 학교에"))
+    expect(page.locator("#spacing-preview")).to_contain_text("2 of 3 lines changed")
+    expect(page.locator("#spacing-preview .spaced")).to_have_text("나는 학교에 간다 밥을 먹었다")
     with page.expect_download() as download:
         page.get_by_text("Download the spaced file").click()
     assert download.value.suggested_filename == "일기-spaced.txt"
@@ -186,7 +187,7 @@ def test_a_workbook_comes_back_with_its_text_column_spaced(open_page, server, tm
     book.save(tmp_path / "리뷰.xlsx")
     page = open_page(f"{server.url}/?tab=spacing&pane=file")
     page.set_input_files("#spacing-upload input[type=file]", tmp_path / "리뷰.xlsx")
-    expect(page.get_by_label("The start of the result")).to_have_value(re.compile("집에 갔다"))
+    expect(page.locator("#spacing-preview")).to_contain_text("Column 리뷰: 1 of 1 rows changed")
     with page.expect_download() as download:
         page.get_by_text("Download the spaced file").click()
     rows = download.value.path().read_text("utf-8-sig").splitlines()

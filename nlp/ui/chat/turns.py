@@ -66,10 +66,12 @@ def server_functions(shell: Shell) -> list[Callable[..., str]]:
     @drawn
     @shell.host.on_gpu
     def methods(data: object) -> object:
+        """The page already has the reply by the method in use, unless its opening was forced."""
         asked = Turn.read(data)
         return {
             method: replied(shell, asked.model, asked.turn, replace(asked.decoding, method=method))[1].text
             for method in METHODS
+            if method != asked.method or asked.opening
         }
 
     @drawn

@@ -10,13 +10,13 @@ import plotly.graph_objects as go
 
 from nlp.classify.bulk import predict_table
 from nlp.classify.metrics import Scores
+from nlp.classify.predict import shown
 from nlp.core.errors import UserError
 from nlp.core.sheets import save_rows
 from nlp.ui import plots
 from nlp.ui.classify import checking
 from nlp.ui.classify.table import MOST_CLASSES, Choice
 from nlp.ui.classify.train import Run, Training
-from nlp.ui.classify.writing import shown
 from nlp.ui.language import both, say, tr
 from nlp.ui.shell import Shell
 from nlp.ui.uploads import download_path, offer_download, taken, uploaded_table

@@ -1,13 +1,11 @@
 """The view in which the prediction follows the typing."""
 
 import json
-from dataclasses import asdict
-from typing import Any
 
 import gradio as gr
 
 from nlp import classify
-from nlp.classify.predict import Classifier
+from nlp.classify.predict import shown
 from nlp.core.paths import ASSETS
 from nlp.ui.language import tr
 from nlp.ui.picker import model_picker
@@ -36,14 +34,3 @@ def build(shell: Shell, tab: gr.Tab) -> None:
         model = model_picker(shell, "classify", classify.load)
     shell.links.add("classify", text=text, model=model)
     live([tab.select, text.change, model.change], predict, [text, model], result)
-
-
-def shown(classifier: Classifier, text: str) -> dict[str, Any]:
-    prediction = classifier.predict(text)
-    rounded = [round(value, 5) for value in prediction.contributions]
-    return {
-        **asdict(prediction),
-        "contributions": rounded,
-        "characters": list(text),
-        "names": classifier.about.names,
-    }
