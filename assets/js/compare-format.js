@@ -37,6 +37,7 @@ export const badge = (side) => el("b", { class: `side side-${side.toLowerCase()}
 
 export function amount(number, unit) {
   const values = { count: count(number) };
+  if (number === 1) return { lines: t("1 line"), questions: t("1 question") }[unit] ?? t("1 example");
   const words = { lines: t("{count} lines", values), questions: t("{count} questions", values) };
   return words[unit] ?? t("{count} examples", values);
 }

@@ -46,6 +46,8 @@ function hero(result, trigger) {
       el("h2", {}, el("span", { "aria-hidden": "true" }, symbol(main.verdict)), title),
       trigger && el("button", { class: "chip save", onclick: () => trigger("download") }, t("Save the report"))),
     el("p", { class: "because" }, explanation(result)),
+    data.trained_on.map((side) => el("p", { class: "problem" },
+      t("{side} was trained on a file of this name. If it is the same file, its score is too high: compare on text that it has not seen.", { side }))),
     el("div", { class: "scores" },
       el("div", { class: "pair" }, el("p", { class: "caption" }, `${t(main.label)} · ${t(data.name)}`), model("A", a, main.a), model("B", b, main.b)),
       el("div", { class: "gap-between" },

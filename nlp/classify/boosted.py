@@ -1,6 +1,5 @@
 """Gradient-boosted trees on the most telling n-grams, with a random search for their settings."""
 
-import os
 import zlib
 from collections.abc import Sequence
 from pathlib import Path
@@ -15,6 +14,7 @@ from nlp.classify.features import Vocabulary
 from nlp.classify.linear import for_each_class, targets
 from nlp.classify.predict import About, Classifier
 from nlp.core import checkpoint
+from nlp.core.device import cores
 
 TREES = "trees.txt"
 
@@ -143,7 +143,7 @@ def _boost(
         "enable_bundle": False,
         "force_col_wise": True,
         "deterministic": True,
-        "num_threads": min(os.cpu_count() or 1, len(training.label) // _ENOUGH_ROWS + 1),  # type: ignore[arg-type]
+        "num_threads": cores(len(training.label) // _ENOUGH_ROWS + 1),  # type: ignore[arg-type]
         "seed": seed,
         "verbosity": -1,
     }

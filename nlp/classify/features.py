@@ -3,7 +3,6 @@
 A block of texts is hashed at once, as one array of code points. Checkpoints depend on every constant here.
 """
 
-import os
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -13,10 +12,10 @@ import pandas as pd
 from scipy.sparse import csr_array, vstack
 
 from nlp.classify.cleaning import spread
-from nlp.classify.predict import in_blocks
+from nlp.classify.predict import BLOCK_CHARACTERS
 from nlp.core import checkpoint
-
-THREADS = min(os.cpu_count() or 1, 4)
+from nlp.core.blocks import in_blocks
+from nlp.core.device import cores
 
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 _FIRST_SYLLABLE, _SYLLABLES, _FINALS = 0xAC00, 11_172, 28
@@ -33,8 +32,8 @@ class Vocabulary:
     @classmethod
     def learn(cls, texts: Sequence[str], least: int = 1) -> tuple["Vocabulary", csr_array]:
         """Every n-gram that at least `least` of the texts hold, and their `matrix`."""
-        with ThreadPoolExecutor(THREADS) as pool:
-            blocks = list(pool.map(_by_text, in_blocks(texts)))
+        with ThreadPoolExecutor(cores()) as pool:
+            blocks = list(pool.map(_by_text, in_blocks(texts, BLOCK_CHARACTERS)))
             keys, counts = np.unique(np.concatenate([hashes for hashes, _ in blocks]), return_counts=True)
             vocabulary = cls(keys[counts >= least])
             return vocabulary, vstack(list(pool.map(vocabulary._matrix, blocks)), format="csr")

@@ -10,10 +10,11 @@ import numpy as np
 
 from nlp.classify.calibration import Calibration
 from nlp.classify.cleaning import clean, spread, traced
+from nlp.core.blocks import in_blocks
 
 Attribution = Literal["exact", "shapley", "occlusion"]
 
-_BLOCK_CHARACTERS = 100_000
+BLOCK_CHARACTERS = 100_000
 
 
 @dataclass(frozen=True)
@@ -93,7 +94,7 @@ class Classifier(ABC):
 
     def stream(self, texts: Iterable[str]) -> Iterator[np.ndarray]:
         """The probabilities of each text in turn, a block [texts, classes] at a time."""
-        for block in in_blocks(clean(text, self.about.cleaning) for text in texts):
+        for block in in_blocks((clean(text, self.about.cleaning) for text in texts), BLOCK_CHARACTERS):
             yield self.calibration.probabilities(self.margins(block))
 
     def probabilities(self, texts: Iterable[str]) -> np.ndarray:
@@ -110,14 +111,3 @@ def shown(classifier: Classifier, text: str) -> dict[str, Any]:
         "characters": list(text),
         "names": classifier.about.names,
     }
-
-
-def in_blocks(texts: Iterable[str]) -> Iterator[list[str]]:
-    block, size = [], 0
-    for text in texts:
-        block.append(text)
-        if (size := size + len(text) + 3) >= _BLOCK_CHARACTERS:
-            yield block
-            block, size = [], 0
-    if block:
-        yield block

@@ -109,6 +109,7 @@ def train(
         base=base,
     )
     print(f"Saved to {out}. Validation accuracy: {run.best['accuracy']:.2%}.", file=sys.stderr)
+    print(f"To see if it beats the bundled one: malnun compare spacing {out} --data FILE", file=sys.stderr)
 
 
 @app.command("eval")

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
+from unicodedata import normalize
 
 from safetensors import SafetensorError, safe_open
 
@@ -37,6 +38,12 @@ def card(checkpoint: Checkpoint) -> Json:
         "scores": _flat(config.get("metrics")),
         "curves": _curves(checkpoint.run_folder()),
     }
+
+
+def trained_on(own: Json, names: str) -> bool:
+    """Whether a card names any of these files, which are joined by commas, among its training data."""
+    listed = str(own["training"].get("files") or own["training"].get("file") or "")
+    return not set(normalize("NFC", listed).split(", ")).isdisjoint(normalize("NFC", names).split(", "))
 
 
 def _parameters(folder: Path) -> int | None:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from nlp.compare.bootstrap import Estimate
-from nlp.compare.cards import card
+from nlp.compare.cards import card, trained_on
 from nlp.compare.checkpoints import Checkpoint, require_epochs, require_same_task
 from nlp.compare.data import Data
 from nlp.compare.recent import Recent
@@ -72,6 +72,7 @@ class Comparer:
                     self._scores.put(key, scores[key])
             done += len(batch)
         first, second = (joined(scores[key][: len(batches)]) for key in score_keys)
+        cards = {"A": card(a), "B": card(b)}
         facts = {
             "name": data.name,
             "examples": done,
@@ -80,11 +81,12 @@ class Comparer:
             "unit": task.units[0],
             "resampled": task.units[1],
             "warnings": data.warnings,
+            "trained_on": [side for side, own in cards.items() if trained_on(own, data.name)],
         }
         result = Comparison(
             a.task,
-            {**card(a), **measured(first)},
-            {**card(b), **measured(second)},
+            {**cards["A"], **measured(first)},
+            {**cards["B"], **measured(second)},
             facts,
             *slice_up(task, suite, np.concatenate(batches), first, second),
         )

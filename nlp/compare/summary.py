@@ -31,6 +31,8 @@ def _sections(result: Comparison) -> Iterator[str]:
         f"A     {result.a['name']}\nB     {result.b['name']}\n"
         f"Data  {data['name']}: {data['examples']:,} {data['unit']}{skipped}"
     )
+    for side in data["trained_on"]:
+        yield f"{side} was trained on a file of this name. If it is the same file, its score is too high."
     needed = result.examples_needed
     yield headline(result) + (f" About {needed:,} would show a difference of this size." if needed else "")
     yield _table([("", *_COLUMNS), *((metric.label, *_cells(metric)) for metric in result.metrics)])

@@ -1,6 +1,7 @@
 """Which device runs the models."""
 
 import gc
+import os
 import re
 import shutil
 import sys
@@ -32,6 +33,12 @@ def choose_device(name: str = "auto") -> str:
     if name not in present:
         raise UserError("This machine has no {name} device that torch can use.", name=name)
     return name
+
+
+def cores(most: int = 8) -> int:
+    """How many threads to share work among. A container may be kept to a few of the machine's cores."""
+    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return min(most, usable)
 
 
 def describe_device(device: str) -> str:

@@ -108,6 +108,10 @@ def is_table(path: str | Path) -> bool:
     return _suffix(path) in SUFFIXES
 
 
+def is_workbook(path: str | Path) -> bool:
+    return _suffix(path).startswith(".xls")
+
+
 def is_json_lines(path: str | Path) -> bool:
     return _suffix(path) in (".jsonl", ".ndjson")
 
@@ -120,7 +124,7 @@ def read_table(path: str | Path, max_characters: int | None = None) -> Table:
         raise UserError("A table is read more than once, so it must be a file and not standard input.")
     if suffix == ".xls":
         raise UserError("{name} is in Excel's old format. Save it as .xlsx or .csv.", name=name)
-    if suffix in (".xlsx", ".xlsm"):
+    if is_workbook(path):
         rows = partial(_excel_rows, Path(path), max_characters)
     else:
         if max_characters is not None:

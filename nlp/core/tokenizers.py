@@ -9,9 +9,13 @@ import re
 import threading
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache, lru_cache
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache, lru_cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, get_args
+
+from nlp.core.blocks import in_blocks
+from nlp.core.device import cores
 
 if TYPE_CHECKING:
     from kiwipiepy import Kiwi
@@ -21,6 +25,7 @@ TOKENIZERS: tuple[str, ...] = get_args(TokenizerName)
 
 # Okt's time is quadratic in the length of a run without spaces.
 _RUN = re.compile(r"\S{1,50}")
+_BLOCK_CHARACTERS, _LINES_WORTH_THREADS = 20_000, 50
 _WORD = re.compile(r"\w+(?:['’.\-]\w+)*")
 _LETTER = re.compile(r"[^\W_]")
 _OKT_CONTENT = frozenset({"Noun", "Verb", "Adjective", "Adverb", "Alpha"})
@@ -110,12 +115,25 @@ def _okt_run(run: str, stem: bool) -> tuple[tuple[str, str], ...]:
 
 
 def _by_okt(lines: Iterable[str], content_only: bool) -> Iterator[list[str]]:
-    for line in lines:
-        tags = okt_tags(line, stem=True)
-        if content_only:
-            yield [token for token, tag in tags if tag in _OKT_CONTENT]
-        else:
-            yield [token for token, _ in tags if _LETTER.search(token)]
+    for block in in_blocks(lines, _BLOCK_CHARACTERS):
+        for tags in _okt_tags_of_each(block):
+            if content_only:
+                yield [token for token, tag in tags if tag in _OKT_CONTENT]
+            else:
+                yield [token for token, _ in tags if _LETTER.search(token)]
+
+
+def _okt_tags_of_each(lines: list[str]) -> Iterator[list[tuple[str, str]]]:
+    """Java runs without Python's lock, so every core can take a line."""
+    tagged = partial(okt_tags, stem=True)
+    if len(lines) < _LINES_WORTH_THREADS:
+        return map(tagged, lines)
+    return _okt_threads().map(tagged, lines)
+
+
+@cache
+def _okt_threads() -> ThreadPoolExecutor:
+    return ThreadPoolExecutor(cores(), "okt")
 
 
 def _by_kiwi(lines: Iterable[str], content_only: bool) -> Iterator[list[str]]:

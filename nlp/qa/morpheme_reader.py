@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
@@ -13,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from nlp.core import checkpoint
+from nlp.core.device import cores
 from nlp.qa.calibration import read_calibration
 from nlp.qa.features import COLUMNS, MATCHES, RESERVED, Vocabulary, pair
 from nlp.qa.morphemes import Morpheme, analyze
@@ -91,7 +91,7 @@ class MorphemeReader(Reader):
 
         if len(inputs) == 1:
             return [run(inputs[0])]
-        with ThreadPoolExecutor(os.cpu_count()) as pool:
+        with ThreadPoolExecutor(cores()) as pool:
             return list(pool.map(run, inputs))
 
     def attention(self, window: Window) -> np.ndarray:

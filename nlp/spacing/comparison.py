@@ -22,9 +22,8 @@ from nlp.core.comparable import (
     phrase,
 )
 from nlp.core.errors import UserError
-from nlp.core.files import display_name, read_text
+from nlp.core.files import display_name
 from nlp.core.paths import ASSETS
-from nlp.core.tables import is_table, read_table
 from nlp.spacing.corpus import read_sentences
 from nlp.spacing.gaps import find_gaps
 from nlp.spacing.metrics import Scores, count_lines
@@ -40,14 +39,7 @@ _CONTENTS = {
 
 
 def read(path: Path, max_characters: int | None) -> tuple[list[str], list[str]]:
-    """Lines of text, `character<TAB>label` rows, or the wordiest column of a table."""
-    labelled = path.suffix.lower() == ".tsv" and "\t" not in next(read_sentences(path), "")
-    if is_table(path) and not labelled:
-        rows = read_table(path, max_characters).column()
-    else:
-        if max_characters is not None:
-            read_text(path, max_characters)
-        rows = read_sentences(path)
+    rows = read_sentences(path, max_characters)
     lines = [line for row in rows if (line := " ".join(row.split()))]
     if not any(" " in line for line in lines) or re.match(r'\{\s*("|$)', lines[0]):
         raise UserError("{name} is not correctly spaced text, one sentence a line.", name=display_name(path))

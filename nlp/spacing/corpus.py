@@ -1,43 +1,36 @@
-"""Correctly spaced lines from a file of plain text, or of `character<TAB>label` rows."""
+"""Correctly spaced lines from plain text, `character<TAB>label` rows, or a table's wordiest column."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import chain, islice
 from pathlib import Path
 
 import regex
 
 from nlp.core.errors import UserError
-from nlp.core.files import display_name, read_lines
+from nlp.core.files import display_name, read_lines, read_text
+from nlp.core.tables import is_table, is_workbook, read_table
 
 # A spreadsheet may have changed the tab to a comma or a semicolon, and added quotes.
 _CHARACTER = r"""(?|"(")""|"(\X)"|(\X))[\t,;] *"""
 _ROW = regex.compile(_CHARACTER + r""""?([01BIbi])(?:\.0)?"?\s*""")
 _LIKE_A_ROW = regex.compile(_CHARACTER + r"[^\s\p{Hangul}]*\s*")
 _ROWS_TO_RECOGNISE = 50
-_BLOCK_CHARACTERS = 500_000
 
 
-def read_sentences(path: str | Path) -> Iterator[str]:
+def read_sentences(path: str | Path, max_characters: int | None = None) -> Iterator[str]:
     """In a labelled file, 1 or B means a space before the character, and a blank line ends a sentence."""
-    lines = read_lines(path)
-    head = list(islice(lines, _ROWS_TO_RECOGNISE))
-    rows = [line for line in head if line.strip()]
-    if 2 * sum(_LIKE_A_ROW.fullmatch(row) is not None for row in rows) > len(rows):
-        return _labelled_sentences(chain(head, lines), display_name(path))
-    return (line for line in chain(head, lines) if line.strip())
-
-
-def in_blocks(lines: Iterable[str]) -> Iterator[list[str]]:
-    block: list[str] = []
-    size = 0
-    for line in lines:
-        block.append(line)
-        size += len(line)
-        if size >= _BLOCK_CHARACTERS:
-            yield block
-            block, size = [], 0
-    if block:
-        yield block
+    if not is_workbook(path):
+        if max_characters is not None:
+            read_text(path, max_characters)
+        lines = read_lines(path)
+        head = list(islice(lines, _ROWS_TO_RECOGNISE))
+        rows = [line for line in head if line.strip()]
+        if 2 * sum(_LIKE_A_ROW.fullmatch(row) is not None for row in rows) > len(rows):
+            return _labelled_sentences(chain(head, lines), display_name(path))
+        if not is_table(path):
+            return (line for line in chain(head, lines) if line.strip())
+    cells = read_table(path, max_characters).column()
+    return (line for cell in cells for line in cell.splitlines() if line.strip())
 
 
 def _labelled_sentences(lines: Iterator[str], name: str) -> Iterator[str]:

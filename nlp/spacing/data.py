@@ -3,21 +3,24 @@
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO
 
 import numpy as np
 
+from nlp.core.blocks import in_blocks
 from nlp.core.errors import UserError
 from nlp.spacing.characters import BEGIN, END
-from nlp.spacing.corpus import in_blocks, read_sentences
+from nlp.spacing.corpus import read_sentences
 from nlp.spacing.features import UNKNOWN, Features, Vocabulary, features, informative
 from nlp.spacing.gaps import find_gaps
 from nlp.spacing.typist import typed_spaces
 
 # A position is one int32: its code, whether a space stands before it, and whether that is to be learned.
 _CODE, _SPACE, _LEARNED = (1 << 21) - 1, 1 << 21, 1 << 22
+_BLOCK_CHARACTERS = 500_000
 _UNKNOWN_RATE = 0.01
 
 
@@ -38,7 +41,7 @@ def load_corpus(files: Sequence[str | Path], validation_share: float) -> Corpus:
     """Stream the files into two temporary ones and map those: memory use stays flat."""
     counts, checksum = np.zeros(END + 1, np.int64), 0
     with TemporaryFile() as training, TemporaryFile() as validation:
-        for lines in in_blocks(line for file in files for line in read_sentences(file)):
+        for lines in in_blocks(chain.from_iterable(map(read_sentences, files)), _BLOCK_CHARACTERS):
             # The very first line is held out too, so that a tiny corpus has something to validate on.
             opening = lines[0] if validation.tell() == 0 else None
             sides: tuple[list[str], list[str]] = [], []

@@ -6,10 +6,10 @@ from dataclasses import asdict, astuple, dataclass
 import numpy as np
 import regex
 
+from nlp.core.blocks import in_blocks
 from nlp.core.errors import UserError
-from nlp.spacing.corpus import in_blocks
 from nlp.spacing.gaps import Gaps, find_gaps
-from nlp.spacing.predict import Spacer
+from nlp.spacing.predict import BLOCK_CHARACTERS, Spacer
 
 
 @dataclass(frozen=True)
@@ -93,7 +93,7 @@ def count_lines(gaps: Gaps, correct: np.ndarray, guess: np.ndarray) -> dict[str,
 def evaluate_lines(spacer: Spacer, lines: Iterable[str], threshold: float = 0.5) -> Scores:
     """Remove every space from each line, restore them, and count."""
     total = Scores()
-    for block in in_blocks(lines):
+    for block in in_blocks(lines, BLOCK_CHARACTERS):
         text = "\n".join(" ".join(line.split()) for line in block)
         total += score(text, spacer.apply(without_spaces(text), threshold=threshold).text)
     if not total.lines:

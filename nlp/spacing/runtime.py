@@ -1,6 +1,5 @@
 """Running a checkpoint over lines of any length: ONNX Runtime on a CPU, torch on anything else."""
 
-import os
 from collections import defaultdict
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -11,6 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from nlp.core.device import cores
 from nlp.spacing.features import BOL, Features, features
 from nlp.spacing.store import Checkpoint
 
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from nlp.core.export import Traceable
 
 WINDOW, MARGIN = 512, 32
-_THREAD_SHARE = 8_000  # Positions that make a thread worth starting.
+_THREAD_SHARE = 2_000  # Positions that make a thread worth starting.
 _GPU_BATCH = 250_000
 
 
@@ -81,8 +81,7 @@ class _OnCpu:
         self._session = open_session(traceable, identity, int8=saved.vocabulary.folded)
 
     def __call__(self, found: Features, windows: list[Window]) -> list[np.ndarray]:
-        threads = min(os.cpu_count() or 1, 8, len(found["character"]) // _THREAD_SHARE)
-        if threads < 2:
+        if (wanted := len(found["character"]) // _THREAD_SHARE) < 2 or (threads := min(cores(), wanted)) < 2:
             return self._read(found, windows)
         size = len(windows) // (8 * threads) + 1
         shares = [windows[start : start + size] for start in range(0, len(windows), size)]

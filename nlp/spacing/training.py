@@ -32,6 +32,7 @@ _CARD = """# Korean word spacing
 A character BiLSTM for malnun: `malnun spacing apply --model THIS_FOLDER`.
 
 - Data: {files} ({characters:,} characters). Its credit and licence apply to this model.
+{base}\
 - Made by `malnun spacing train` with the sizes and settings in `config.json`.
 - On held-out lines with no space typed, it decides {accuracy:.2%} of the gaps correctly.
 - It learns its data's spacing habits, mistakes included, and is weaker on other kinds of text.
@@ -84,6 +85,7 @@ def train_spacer(
         card = _CARD.format(
             files=", ".join(dict.fromkeys(map(display_name, files))),
             characters=len(corpus.training),
+            base=f"- It started from `{base.path.name}`, whose data's licences apply too.\n" if base else "",
             accuracy=metrics["accuracy"],
         )
         saved = store.Checkpoint(folder, sizes, vocabulary, tensors_of(network), training, metrics)

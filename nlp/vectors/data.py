@@ -3,16 +3,18 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
-from itertools import chain, count, islice
+from itertools import chain, count, filterfalse, islice
 
 import numpy as np
 
+from nlp.core.blocks import in_blocks
 from nlp.core.errors import UserError
 from nlp.core.tokenizers import tokenize_lines
 from nlp.vectors.pairs import DECIDING_LINES, Pair, looks_like_pairs, parse_pairs
 from nlp.vectors.settings import Settings
 
 END = -1  # Stands after each sentence, and pads rows of word numbers.
+BLOCK_CHARACTERS = 20_000
 
 _END_BYTES = END.to_bytes(4, "little", signed=True)
 _REMEMBERED_RUNS = 1_000_000
@@ -80,20 +82,15 @@ def _numbered(lines: Iterator[str], numbers: dict[str, int], settings: Settings)
         return
 
     # The other tokenizers read each run between spaces on its own, so each distinct run is read once.
-    waiting: list[str] = []
-    answers = tokenize_lines(iter(waiting.pop, None), settings.tokenizer, settings.content_only)
-
-    class Runs(dict[str, bytes]):
-        def __missing__(self, run: str) -> bytes:
-            if len(self) > _REMEMBERED_RUNS:
-                self.clear()
-            waiting.append(run)
-            self[run] = packed = pack(next(answers))
-            return packed
-
-    look_up = Runs().__getitem__
-    for line in lines:
-        yield b"".join(map(look_up, line.split()))
+    known: dict[str, bytes] = {}
+    for block in in_blocks(lines, BLOCK_CHARACTERS):
+        if len(known) > _REMEMBERED_RUNS:
+            known.clear()
+        rows = [line.split() for line in block]
+        new = list(dict.fromkeys(filterfalse(known.__contains__, chain.from_iterable(rows))))
+        tokens = tokenize_lines(new, settings.tokenizer, settings.content_only)
+        known.update(zip(new, map(pack, tokens), strict=True))
+        yield from (b"".join(map(known.__getitem__, runs)) for runs in rows)
 
 
 def _from_pairs(pairs: list[Pair], numbers: dict[str, int], settings: Settings) -> tuple[Corpus, Settings]:

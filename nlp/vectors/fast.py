@@ -5,13 +5,13 @@ word's output vector and predicts only those words. It keeps its own copy of the
 copies are merged after each stretch of text.
 """
 
-import os
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 import numpy as np
 
+from nlp.core.device import cores
 from nlp.vectors import kernels
 from nlp.vectors.cooccurrence import FIRST_SQUARES, cooccurrences, weight_cap
 from nlp.vectors.data import Corpus
@@ -25,11 +25,8 @@ _COPIES_BYTES = 500_000_000
 
 def count_workers(corpus: Corpus, dim: int) -> int:
     """One for each core, as far as there is text to share and memory for the copies."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     words = len(corpus.words)
-    return max(
-        1, min(cores, 8, corpus.size // 200_000, words // 1000, _COPIES_BYTES // (words * dim * 4) - 1)
-    )
+    return max(1, min(cores(), corpus.size // 200_000, words // 1000, _COPIES_BYTES // (words * dim * 4) - 1))
 
 
 class FastWord2Vec:

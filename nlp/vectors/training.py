@@ -9,17 +9,17 @@ from typing import Protocol
 
 import numpy as np
 
+from nlp.core.blocks import in_blocks
 from nlp.core.deadline import Deadline
 from nlp.core.device import choose_device
 from nlp.core.errors import UserError
-from nlp.vectors.data import Corpus, read_corpus
+from nlp.vectors.data import BLOCK_CHARACTERS, Corpus, read_corpus
 from nlp.vectors.pairs import DECIDING_LINES, looks_like_pairs
 from nlp.vectors.predict import WordVectors
 from nlp.vectors.settings import Settings
 
 Spacer = Callable[[str], str]
 
-_BLOCK_CHARACTERS = 20_000
 _PIECE = re.compile(r".{1,10000}\S{0,100}", re.DOTALL)
 
 
@@ -165,7 +165,7 @@ class _Reader:
         head = list(islice(self.lines, DECIDING_LINES))
         pairs = looks_like_pairs(head)
         self.spacer = None if pairs else self.spacer
-        for block in _blocks(chain(head, self.lines), cut=not pairs):
+        for block in in_blocks(_pieces(chain(head, self.lines), cut=not pairs), BLOCK_CHARACTERS):
             if self.count and self.control.over(2 / 3):
                 self.cut_short = True
                 return
@@ -174,15 +174,8 @@ class _Reader:
             self.control.on_progress(Progress(self.count))
 
 
-def _blocks(lines: Iterable[str], cut: bool) -> Iterator[list[str]]:
-    """Lines in lots of about equal work. A whole book on one line is cut, at spaces, into many."""
-    block, size = [], 0
+def _pieces(lines: Iterable[str], cut: bool) -> Iterator[str]:
+    """A whole book on one line is cut, at spaces, into many."""
     for line in lines:
-        for piece in _PIECE.findall(line) if cut and len(line) > _BLOCK_CHARACTERS else (line,):
-            block.append(piece.replace("\n", " "))
-            size += len(piece) + 1
-            if size > _BLOCK_CHARACTERS:
-                yield block
-                block, size = [], 0
-    if block:
-        yield block
+        for piece in _PIECE.findall(line) if cut and len(line) > BLOCK_CHARACTERS else (line,):
+            yield piece.replace("\n", " ")

@@ -15,6 +15,7 @@ def test_json_has_the_difference_and_its_interval_and_worse_fails(malnun, run, l
     assert report["difference"] == pytest.approx(expected)
     assert report["interval"][0] < expected < report["interval"][1] < 0
     assert (report["verdict"], done.returncode) == ("worse", 1)
+    assert report["data"]["trained_on"] == ["B"]
 
 
 def test_better_passes_and_data_may_be_piped(malnun, zipped, lines_file):
@@ -22,7 +23,7 @@ def test_better_passes_and_data_may_be_piped(malnun, zipped, lines_file):
         "compare", zipped, "spacing", "--data", "-", "--fail-if-worse", stdin=lines_file.read_bytes()
     )
     assert (done.returncode, done.stderr) == (0, "")
-    assert "B is better than A." in done.stdout
+    assert "B is better than A." in done.stdout and "was trained on" not in done.stdout
 
 
 @pytest.mark.parametrize(

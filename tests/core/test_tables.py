@@ -2,6 +2,7 @@ import csv
 import gzip
 import io
 import json
+from datetime import date, datetime
 
 import pytest
 from hypothesis import given, settings
@@ -51,6 +52,14 @@ def test_excel_json_lines_and_archives_give_the_same_rows(tmp_path):
     for path in tmp_path.iterdir():
         assert is_table(path)
         assert (read_table(path).columns, list(read_table(path))) == (HEADER, ROWS)
+
+
+def test_a_date_in_a_workbook_gains_no_time_of_day(tmp_path):
+    book = Workbook()
+    for row in [["day", "moment"], [date(2026, 3, 1), datetime(2026, 3, 1, 9, 30)]]:
+        book.active.append(row)
+    book.save(tmp_path / "a.xlsx")
+    assert list(read_table(tmp_path / "a.xlsx")) == [["2026-03-01", "2026-03-01 09:30:00"]]
 
 
 @pytest.mark.parametrize("texts", [['"최고" 라고 한다', "보통"], ['"시작만 따옴표', "보통", '끝만 따옴표"']])

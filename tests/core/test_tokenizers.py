@@ -49,6 +49,13 @@ def test_okt_run_by_run_equals_okt_on_the_whole_sentence():
     assert okt_nouns(sentence) == Okt().nouns(sentence)
 
 
+def test_okt_on_many_lines_at_once_keeps_their_order():
+    lines = [f"{number}번 손님이 국수를 먹었어요" for number in range(200)]
+    assert list(tokenize_lines(lines)) == [
+        [f"{n}", "번", "손님", "이", "국수", "를", "먹다"] for n in range(200)
+    ]
+
+
 def test_kiwi_is_shared_and_gives_offsets():
     assert kiwi() is kiwi()
     text = "훈민정음은 1446년에 반포되었다"

@@ -6,6 +6,7 @@ import time
 
 import pytest
 
+from nlp import spacing
 from tests.serving import MALNUN, ROOT
 
 TYPED, SPACED = "나는학교에간다\r\n\r\n\t밥을먹었다", "나는 학교에 간다\r\n\r\n\t밥을 먹었다"
@@ -36,6 +37,13 @@ def test_eval_counts_spaces_and_non_spaces(malnun):
     }
     assert {name: report[name] for name in counts} == counts
     assert "83.33%  10 of 12" in malnun("spacing", "eval", stdin=correct).stdout
+
+
+def test_eval_reads_the_wordiest_column_of_a_table(tmp_path):
+    lines = ["나는 학교에 간다", "밥을 먹고, 집에 갔다"]
+    (tmp_path / "a.txt").write_text("\n".join(lines), "utf-8")
+    (tmp_path / "a.csv").write_text("번호,문장\n" + "\n".join(f'7,"{line}"' for line in lines), "cp949")
+    assert spacing.evaluate(tmp_path / "a.csv") == spacing.evaluate(tmp_path / "a.txt")
 
 
 def test_apply_takes_a_tutorial_file(malnun, tutorial, tutorial_file):

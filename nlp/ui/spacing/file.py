@@ -99,7 +99,8 @@ class _Job:
         return out, self._changes(path, None, text.splitlines(), spaced.splitlines())
 
     def table(self, path: Path, chosen: str | None, limits: Limits) -> tuple[Path, dict[str, Any]]:
-        table, rows = uploaded_table(path, limits), []
+        table = uploaded_table(path, limits)
+        rows: list[list[str]] = []
         at = table.index((chosen or "").strip() or table.text_column())
         before = [row[at] for row in table]
         for row in spaced_rows(table, table.columns[at], lambda b: self.spacer.apply(b, **self.options).text):
