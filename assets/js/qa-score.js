@@ -2,28 +2,41 @@
 
 import { el, percent } from "./dom.js";
 import { t } from "./language.js";
+import { diagnosed } from "./qa-diagnosis.js";
 import { answerLens, caption } from "./qa-lenses.js";
 
 export function scoreLens(server) {
   const box = el("input", { type: "text", id: "qa-right", lang: "ko", autocomplete: "off", oninput: update });
   const working = el("div", { class: "qa-working" });
-  let predicted, asked, latest = 0;
+  const why = el("div", { class: "qa-diagnosis" });
+  let shown, latest = 0;
 
   async function update() {
-    const turn = ++latest;
-    if (!box.value.trim()) return working.replaceChildren(caption(t("Type it to see exact match and F1 worked out, by KorQuAD's rules.")));
-    const reply = await server.score({ predicted, right: box.value });
-    if (turn !== latest || typeof reply !== "string") return;
-    const score = JSON.parse(reply);
-    if (score.error) working.replaceChildren(Object.assign(el("p", { class: "problem" }), { innerHTML: score.error })); // Escaped by the server.
-    else working.replaceChildren(...worked(score));
+    const [turn, right, { question, passage, model, answers }] = [++latest, box.value, shown];
+    const call = async (name, request) => {
+      const reply = await server[name](request).catch(() => null);
+      return turn === latest && typeof reply === "string" && JSON.parse(reply);
+    };
+    why.classList.add("stale");
+    if (!right.trim()) {
+      why.replaceChildren();
+      return working.replaceChildren(caption(t("Type it to see the score by KorQuAD's rules, and what went wrong.")));
+    }
+    const score = await call("score", { predicted: answers[0].text, right });
+    if (!score) return;
+    if (score.error) return working.replaceChildren(Object.assign(el("p", { class: "problem" }), { innerHTML: score.error })); // Escaped by the server.
+    working.replaceChildren(...worked(score));
+    const diagnosis = await call("diagnosis", { question, passage, model: model ?? "", right });
+    if (!diagnosis || diagnosis.error) return;
+    why.replaceChildren(...diagnosed(shown, diagnosis));
+    why.classList.remove("stale");
   }
 
   return (reading) => {
-    if (asked !== reading.question) box.value = "";
-    [predicted, asked] = [reading.answers[0].text, reading.question];
+    if (shown?.question !== reading.question) box.value = "";
+    shown = reading;
     update();
-    return [el("label", { class: "qa-right" }, t("The right answer"), box), working, answerLens(reading)];
+    return [el("label", { class: "qa-right" }, t("The right answer"), box), working, why, answerLens(reading)];
   };
 }
 

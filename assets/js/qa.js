@@ -19,7 +19,7 @@ export function mount(root, { server }) {
     tokens: { label: () => t("Tokens and windows"), draw: tokensLens },
     attention: { label: () => t("Attention"), draw: attentionLens(), needs: "attention" },
     omissions: { label: () => t("Leave one out"), draw: omissionsLens, needs: "omissions" },
-    score: { label: () => t("Score it"), draw: scoreLens(server) },
+    score: { label: () => t("Check it"), draw: scoreLens(server) },
   };
   const [headline, switches] = [el("div", { class: "qa-headline" }), el("div", { class: "qa-lenses" })];
   const body = el("div", { class: "qa-body" });
@@ -32,7 +32,7 @@ export function mount(root, { server }) {
     showTip();
     body.classList.remove("stale");
     body.replaceChildren(...children.flat().filter(Boolean));
-    const [passage, mark] = [body.querySelector(".qa-passage"), body.querySelector(".best")];
+    const [passage, mark] = [body.querySelector(".qa-passage:has(.best)"), body.querySelector(".best")];
     if (passage && mark) passage.scrollTop = mark.offsetTop - passage.clientHeight / 2;
   }
 

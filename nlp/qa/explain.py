@@ -66,7 +66,7 @@ def omissions(reader: Reader, reading: Reading) -> Omissions:
     question, passage, best = reading.question, reading.passage, reading.best
     low, high = _home_window(reading)
     first, last = int(reading.tokens.starts[low]), int(reading.tokens.ends[low:high].max())
-    sentences = [match.span() for match in _SENTENCE.finditer(passage, first, last)]
+    sentences = sentences_in(passage, first, last)
     nearest = sorted(sentences, key=lambda span: max(span[0] - best.start, best.start - span[1]))
     sentences = sorted(nearest[:_MOST_PARTS])
     start, end = sentences[0][0], max(sentences[-1][1], best.end)
@@ -85,6 +85,10 @@ def omissions(reader: Reader, reading: Reading) -> Omissions:
         results.append(Omission(*span, again.best.text, normalize(again.best.text) != wording, confidence))
     split = 1 + len(questions)
     return Omissions((start, end), results[0].confidence, results[1:split], results[split:])
+
+
+def sentences_in(passage: str, start: int, end: int) -> list[Span]:
+    return [match.span() for match in _SENTENCE.finditer(passage, start, end)]
 
 
 def _home_window(reading: Reading) -> Span:

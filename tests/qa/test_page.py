@@ -64,9 +64,12 @@ def test_each_lens_explains_the_answer(tab, passage):
     changed = tab.locator(".qa-omissions section").last.locator(".changed .qa-left-out")
     expect(changed).to_have_text(["건물은 오미란이 설계했다."])
 
-    lens(tab, "Score it")
+    lens(tab, "Check it")
     tab.fill("#qa-right", "건축가 오미란")
     expect(tab.locator(".qa-working dd")).to_have_text(["0", "100.0%", "50.0%", "66.7%"])
+    tab.fill("#qa-right", "대전")
+    expect(tab.locator(".qa-places mark")).to_have_text(["오미란", "대전"])
+    expect(tab.locator(".qa-fault")).to_contain_text("another sentence")
 
     lens(tab, "Tokens and windows")
     tab.get_by_role("button", name="긴 글: 태양계").click()

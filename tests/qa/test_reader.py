@@ -14,6 +14,7 @@ from nlp import qa
 from nlp.core.errors import UserError
 from nlp.core.paths import ASSETS, MODELS
 from nlp.qa import explain
+from nlp.qa.diagnosis import diagnose
 from nlp.qa.morpheme_reader import MorphemeReader
 
 FILLER = "그날은 바람이 많이 불었고 사람들은 저마다 집으로 돌아갔다. "
@@ -170,3 +171,27 @@ def test_a_config_that_does_not_fit_the_weights_is_refused(tmp_path, damage):
     (folder / "config.json").write_text(json.dumps(config), "utf-8")
     with pytest.raises(UserError, match="damaged"):
         qa.load(folder, "cpu")
+
+
+@pytest.mark.parametrize("form", ["NFC", "NFD"])
+@pytest.mark.parametrize(
+    ("right", "fault", "slice_of_passage"),
+    [
+        ("오미란", "none", "오미란"),
+        ("건물은오미란", "edges", "건물은 오미란"),
+        ("설계", "same sentence", "설계"),
+        ("대전", "other sentence", "대전"),
+        ("부산(", "absent", None),
+        (" ", "absent", None),
+    ],
+)
+def test_a_diagnosis_names_the_fault_and_finds_the_right_place(
+    reader, passage, form, right, fault, slice_of_passage
+):
+    text = unicodedata.normalize(form, passage)
+    found = diagnose(reader, reader.ask("건물은 누가 설계했나?", text), right)
+    place = found.right and unicodedata.normalize("NFC", text[slice(*found.right.answer)])
+    assert (found.fault, place) == (fault, slice_of_passage)
+    assert found.chosen.clues == found.clues == ["건물", "설계"]
+    if fault == "other sentence":
+        assert found.right.clues == [] and found.alone in text[slice(*found.right.sentence)]

@@ -1,6 +1,7 @@
 """Step 2: python models/recipes/qa/pretrain.py WORK OUT MINUTES [BATCH_SIZE WIDTH LAYERS]
 
 The network learns from an endless stream of made-up questions, with a few real ones mixed in.
+If OUT holds an earlier run's network, it learns on from there.
 The default sizes suit a CPU. On a GPU, with a dozen cores to make the questions, try 384 256 3.
 """
 
@@ -59,15 +60,20 @@ class Batches(IterableDataset):
 def main(
     work: Path, out: Path, minutes: float, batch_size: int = 32, width: int = 128, layers: int = 2
 ) -> None:
-    checkpoint.require_unused(out)
     torch.manual_seed(0)
     gc.disable()
     corpus = Corpus(sorted((work / "corpus").glob("*.xz")))
     vocabulary = corpus.vocabulary
     counts = len(vocabulary.words), len(vocabulary.letters), len(vocabulary.tags)
     network = SpanNetwork(Sizes(*counts, width, layers, heads=width // 32))
-    vectors = network.embedding.words.weight
-    vectors.data.copy_(count_vectors(corpus, network.sizes.width) * 3)
+    vectors, earlier = network.embedding.words.weight, {"minutes": 0, "exercises": 0}
+    if (out / checkpoint.CONFIG).exists():
+        earlier = checkpoint.read_config(out, "qa")["training"]
+        network.load_state_dict({k: torch.from_numpy(v) for k, v in checkpoint.read_tensors(out).items()})
+        torch.manual_seed(earlier["exercises"])  # Or it would see the same exercises again.
+    else:
+        checkpoint.require_unused(out)
+        vectors.data.copy_(count_vectors(corpus, network.sizes.width) * 3)
     synonyms = nearest_words(vectors.data).numpy()
     exercises = Exercises(corpus, real_questions(work), synonyms, batch_size, LENGTH, REAL_SHARE)
     gc.freeze()  # Or every collection would walk the corpus's million strings.
@@ -82,7 +88,6 @@ def main(
             module.p = 0.0
     inner = [*network.alignments.parameters(), *network.recurrences.parameters()]
     matrices = [p for p in inner if p.ndim == 2 and min(p.shape) >= 32]
-    vectors = network.embedding.words.weight
     others = [p for p in network.parameters() if all(p is not m for m in [vectors, *matrices])]
     groups = [{"params": others}, {"params": [vectors], "lr": RATE / 8}]
     adam = torch.optim.AdamW(groups, RATE, weight_decay=0.01, fused=True)
@@ -115,7 +120,11 @@ def main(
             log.append({"step": step, "epoch": 1, "seconds": round(seconds), "train_loss": fmean(losses)})
             print(log[-1], flush=True)
             losses.clear()
-            training = {"minutes": minutes, "exercises": step * batch_size, "morphemes": len(corpus.kind)}
+            training = {
+                "minutes": earlier["minutes"] + round(seconds / 60),
+                "exercises": earlier["exercises"] + step * batch_size,
+                "morphemes": len(corpus.kind),
+            }
             with checkpoint.staged(out) as stage:
                 write_checkpoint(stage, network, vocabulary, "float16", training=training)
                 runs.write_log(stage, log)

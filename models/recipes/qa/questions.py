@@ -50,6 +50,7 @@ QUESTION_WORDS = {
     "name": ["무엇/NP", "무엇/NP", "누구/NP", "어디/NP", "뭐/NP"],
     "thing": ["무엇/NP"] * 5 + ["뭐/NP"],
 }
+ATTRIBUTES = {"date": ["연도", "년도", "시기", "시점"], "place": ["장소", "지역", "위치"]}
 
 
 def choose_answer(words: list[Piece], gaps: list[int]) -> tuple[int, int] | None:
@@ -93,6 +94,8 @@ def ask(words: list[Piece], gaps: list[int], span: tuple[int, int], types: Answe
     while after < len(words) and (words[after][1] in PARTICLES or words[after][0] in ",들"):
         after += 1
     asks = pieces(random.choice(QUESTION_WORDS[group]))
+    if group == "number" and answer[-1][1] in ("NNB", "NNG") and chance() < 0.6:
+        asks = [("몇", "MM"), answer[-1] if chance() < 0.75 else ("개", "NNB")]
     closing = [("?", "SF")] if chance() < 0.5 else [*asks, *random.choice(COPULAS)]
     before = thin(words, gaps, 0, start)
 
@@ -103,6 +106,15 @@ def ask(words: list[Piece], gaps: list[int], span: tuple[int, int], types: Answe
         return [*_topic([*thin(words, gaps, 0, title - 1), words[title - 1]]), *closing]
     if stop < len(words) and words[stop][1] == "VCP" and before and before[-1][1] == "JX":
         return [*before, *closing]
+
+    # ○○ 교수는 … → 교수는 누구인가?
+    role = _role_after(words, gaps, stop) if group in ("person", "name") else []
+    if role and chance() < 0.25:
+        return [*_topic([*before[-random.randint(1, 8) :] * (chance() < 0.6), *role]), *closing]
+    if role and chance() < 0.7:
+        after = stop + len(role) + 1
+    else:
+        role = []
 
     verbs = [i for i in range(after, len(words)) if words[i][1] in PREDICATES]
     while len(verbs) > 1 and (words[verbs[0]][0] in "대하 의하 위하 통하 인하" or chance() < 0.3):
@@ -115,7 +127,14 @@ def ask(words: list[Piece], gaps: list[int], span: tuple[int, int], types: Answe
         before = [*later[:10], *before]
 
     noun = types.hypernym(answer) if chance() < 0.6 and group not in ("date", "number") else None
-    if titled and group != "date" and chance() < 0.5:
+    # ○○에 앨범을 발매했다 → 앨범의 발매일은?
+    if group in ATTRIBUTES and words[verb][1] == "XSV" and first < verb and chance() < 0.3:
+        owners = [_as_owner(piece) for piece in [*before, *between]]
+        attribute = random.choice(ATTRIBUTES[group] if answer[-1][0] != "일" else ["일", "날짜"])
+        return [*_topic([*owners, words[first], (attribute, "NNG")]), *closing]
+    if role:
+        noun = role[-1]
+    elif titled and group != "date" and chance() < 0.5:
         noun, before = words[title - 1], thin(words, gaps, 0, title - 1)
     elif len(answer) > 1 and answer[-1][1] == "NNG" and group == "thing" and chance() < 0.5:
         noun = answer[-1]
@@ -127,7 +146,7 @@ def ask(words: list[Piece], gaps: list[int], span: tuple[int, int], types: Answe
         ending = [*_topic([noun]), *closing] if noun else types.ending(answer)
         return [*clause, *predicate, (random.choice(["ᆫ", "ᆫ", "는"]), "ETM"), *ending]
 
-    particle = words[stop:after]
+    particle = words[stop + len(role) : after]
     if group in ("date", "number") and answer[-1][1] != "SN" and chance() < 0.6:
         units = [piece for piece in answer if piece[1] in ("NNB", "NNG", "SL", "SW")]
         asks = [("몇", "MM"), *units[-1:]]
@@ -174,7 +193,7 @@ def _trim(words: list[Piece], gaps: list[int], start: int, stop: int) -> tuple[i
             (tag == "NNP") > (last[1] == "NNP")
             or (tag == "SN") > (last[1] in ("NNB", "NR") or last[0] == "기원전")
             or (last[1] == "NNB") > (tag in ("SN", "NNB"))
-            or chance() < 0.12
+            or chance() < (0.45 if last[1] == "NNP" and tag == "NNG" and len(last[0]) == 3 else 0.12)
         ):
             edges.append(place)
     part = random.choice([*range(len(edges)), len(edges) - 1])
@@ -189,9 +208,34 @@ def _trim(words: list[Piece], gaps: list[int], start: int, stop: int) -> tuple[i
         joiner = words[start - 1][1]  # A와 B, A의 B
         if joiner == "JC" or (joiner == "JKG" and words[start][1] == "NNG"):
             start -= 2
-            while start and gaps[start] == JOINED and words[start - 1][1] in NOMINAL:
-                start -= 1
+            start = _word_start(words, gaps, start)
+    if chance() < 0.6:  # A, B, C
+        listed, commas = start, 0
+        while listed > 1 and words[listed - 1][0] == "," and words[listed - 2][1] in ("NNG", "NNP"):
+            listed, commas = _word_start(words, gaps, listed - 2), commas + 1
+        if commas > 1 and words[stop : stop + 1] != [(",", "SP")]:
+            start = listed
     return start, stop
+
+
+def _word_start(words: list[Piece], gaps: list[int], place: int) -> int:
+    while place and gaps[place] == JOINED and words[place - 1][1] in NOMINAL:
+        place -= 1
+    return place
+
+
+def _role_after(words: list[Piece], gaps: list[int], place: int) -> list[Piece]:
+    """The title that follows a name, as in 김구 주석은 or 김구 임시정부 주석이."""
+    for end in range(place + 1, min(place + 5, len(words))):
+        if words[end - 1][1] not in ("NNG", "NNP") or gaps[place] == JOINED:
+            break
+        if words[end][1] in PARTICLES and words[end - 1][1] == "NNG":
+            return words[place:end]
+    return []
+
+
+def _as_owner(piece: Piece) -> Piece:
+    return ("의", "JKG") if piece[1] in ("JKS", "JKO", "JX") else piece
 
 
 def _closes(piece: Piece) -> bool:

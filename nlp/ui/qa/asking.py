@@ -12,6 +12,7 @@ import numpy as np
 from nlp.core.errors import UserError
 from nlp.core.paths import ASSETS
 from nlp.qa import explain, metrics
+from nlp.qa.diagnosis import diagnose
 from nlp.qa.predict import Reading
 from nlp.ui.language import tr
 from nlp.ui.qa.models import open_reader, read
@@ -118,4 +119,12 @@ def _lenses(shell: Shell) -> list[Callable[..., str]]:
         result = metrics.score(predicted, [right])
         return {**asdict(result), "exact": result.exact}
 
-    return [attention, omissions, score]
+    @drawn
+    @shell.host.on_gpu
+    def diagnosis(request: object) -> object:
+        question, passage, model, right = texts(request, "question", "passage", "model", "right")
+        shell.limits.check_question(right)
+        reading = read(shell, question, passage, model)
+        return asdict(diagnose(open_reader(shell, model), reading, right))
+
+    return [attention, omissions, score, diagnosis]
