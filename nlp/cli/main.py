@@ -1,6 +1,7 @@
 """The `malnun` command. Its modules import the tasks inside their functions, to keep `--help` quick."""
 
 import io
+import os
 import sys
 
 import typer
@@ -32,6 +33,9 @@ def build_app() -> typer.Typer:
 
 
 def main(arguments: list[str] | None = None) -> None:
+    if arguments is None and sys.getfilesystemencoding() == "ascii" and not "".join(sys.argv).isascii():
+        # Under an ASCII locale, Korean arguments can be read only by a Python that starts in UTF-8 mode.
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="")

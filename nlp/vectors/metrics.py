@@ -55,9 +55,11 @@ def read_test(path: str | Path) -> tuple[list[RatedPair], list[Analogy]]:
         cells = [cell.strip() for cell in next(csv.reader([text], delimiter=separator), []) if cell.strip()]
         if not cells or text[0] in "#:":
             continue
-        rating = unicodedata.normalize("NFKC", cells[-1]).replace(",", ".")
-        if len(cells) == 3 and re.fullmatch(r"[-+]?\d*\.?\d+([eE][-+]?\d{1,2})?", rating):
-            pairs.append((cells[0], cells[1], float(rating)))
+        ratings = [(at, rating) for at, rating in enumerate(map(_number, cells)) if rating is not None]
+        if len(cells) == 3 and ratings:
+            at, rating = ratings[-1]
+            first, second = cells[:at] + cells[at + 1 :]
+            pairs.append((first, second, rating))
         elif len(cells) == 4 and not pairs:
             analogies.append((cells[0], cells[1], cells[2], cells[3]))
         else:
@@ -67,13 +69,25 @@ def read_test(path: str | Path) -> tuple[list[RatedPair], list[Analogy]]:
                 break
             continue
         problem = None
-    if problem or not (pairs or analogies):
+    if not (problem or pairs or analogies):
+        raise UserError("{name} is empty.", name=display_name(path))
+    if not pairs and any(None not in map(_number, column) for column in zip(*analogies[1:], strict=True)):
+        raise UserError(
+            "{name} has four columns, with numbers in one. Keep only the two words and the rating.",
+            name=display_name(path),
+        )
+    if problem:
         raise UserError(
             "Line {line} of {name} is neither two words and a rating nor the four words of an analogy.",
-            line=problem or 1,
+            line=problem,
             name=display_name(path),
         )
     return pairs, [] if pairs else analogies
+
+
+def _number(cell: str) -> float | None:
+    plain = unicodedata.normalize("NFKC", cell).replace(",", ".")
+    return float(plain) if re.fullmatch(r"[-+]?\d*\.?\d+([eE][-+]?\d{1,2})?", plain) else None
 
 
 def score_similarity(model: WordVectors, pairs: Sequence[RatedPair]) -> SimilarityReport:

@@ -1,4 +1,5 @@
 import json
+import os
 import signal
 import subprocess
 import time
@@ -80,3 +81,9 @@ def test_the_bundled_model_knows_films_and_no_abuse():
     assert all(map(is_offensive, ["씨발", "병신", "개새끼", "짱깨", "존나"]))
     assert not any(map(is_offensive, ["시발점", "새롭다", "보다", "개봉"]))
     assert [word for word in model.words if is_offensive(word)] == []
+
+
+def test_a_korean_argument_is_read_under_an_ascii_locale(malnun):
+    ascii_only = {**os.environ, "LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    done = malnun("vectors", "similar", "영화", env=ascii_only)
+    assert done.returncode == 0 and done.stdout == malnun("vectors", "similar", "영화").stdout

@@ -11,6 +11,7 @@ from sklearn.decomposition import PCA
 from nlp import vectors
 from nlp.core.errors import UserError
 from nlp.vectors import maps, projection
+from nlp.vectors.metrics import read_test
 from nlp.vectors.predict import UnknownWord, WordVectors
 
 WORDS = ["맛있다", "재밌다", "국물", "배송", "iphone", "<b>&", *(f"w{number}" for number in range(200))]
@@ -151,6 +152,14 @@ def test_a_bad_line_in_a_test_file_is_named(model, tmp_path):
     (tmp_path / "pairs.csv").write_text("a,b,1\nc,d,high\ne,f,2\n", "utf-8")
     with pytest.raises(UserError, match="Line 2"):
         vectors.evaluate(tmp_path / "pairs.csv", model)
+
+
+def test_a_rating_may_come_first_and_a_fourth_column_is_no_analogy(tmp_path):
+    (tmp_path / "a.csv").write_text("rating,a,b\n3.5,국물,라면\n", "utf-8")
+    assert read_test(tmp_path / "a.csv") == ([("국물", "라면", 3.5)], [])
+    (tmp_path / "a.csv").write_text("a,b,rating,note\n국물,라면,3.5,확인\n", "utf-8")
+    with pytest.raises(UserError, match="four columns"):
+        read_test(tmp_path / "a.csv")
 
 
 def test_pca_agrees_with_scikit_learn(model):
