@@ -4,15 +4,20 @@ DATA holds spacing/train/ and reviews/train.tsv.xz. The result is WORK/final.
 
 first     A first model learns from the edited text.
 reviews   It picks out the film reviews whose spacing it would not change: casual text, spaced with care.
-final     It goes on learning from both.
+wide      It goes on learning from both.
+narrow    Its least useful units are cut out, which leaves 54% of the arithmetic.
+final     It goes on learning.
 """
 
 import sys
+from itertools import islice
 from pathlib import Path
 
+from models.recipes.spacing_pruning import pruned
 from nlp import spacing
+from nlp.core import checkpoint
 from nlp.core.files import read_lines
-from nlp.spacing import Schedule, Settings
+from nlp.spacing import Schedule, Settings, store
 from nlp.spacing.metrics import score
 
 
@@ -41,17 +46,28 @@ def reviews(data: Path, work: Path) -> None:
     (work / "reviews.txt").write_text("\n".join(careful), encoding="utf-8")
 
 
+def wide(data: Path, work: Path) -> None:
+    settings = Settings(batch_size=128, learning_rate=0.0035, dropout=0.02)
+    _continue(data, work, "first", "wide", settings, Schedule(epochs=4, minutes=70, seed=1))
+
+
+def narrow(data: Path, work: Path) -> None:
+    sample = "\n".join(islice(read_lines(edited_text(data)[0]), 0, 20_000, 100))
+    with checkpoint.staged(work / "narrow") as stage:
+        store.write(pruned(spacing.load(work / "wide"), sample, mix=160, hidden=64, head=48), stage, "")
+
+
 def final(data: Path, work: Path) -> None:
-    spacing.train(
-        [*edited_text(data), work / "reviews.txt"],
-        work / "final",
-        base=work / "first",
-        settings=Settings(batch_size=128, learning_rate=0.0035, dropout=0.02),
-        schedule=Schedule(epochs=4, minutes=70, seed=1),
-    )
+    settings = Settings(batch_size=192, learning_rate=0.003, dropout=0.0)
+    _continue(data, work, "narrow", "final", settings, Schedule(epochs=6, minutes=112, seed=2))
+
+
+def _continue(data: Path, work: Path, base: str, out: str, settings: Settings, schedule: Schedule) -> None:
+    files = [*edited_text(data), work / "reviews.txt"]
+    spacing.train(files, work / out, base=work / base, settings=settings, schedule=schedule)
 
 
 if __name__ == "__main__":
-    steps = {step.__name__: step for step in (first, reviews, final)}
+    steps = {step.__name__: step for step in (first, reviews, wide, narrow, final)}
     for name in sys.argv[3:] or steps:
         steps[name](Path(sys.argv[1]), Path(sys.argv[2]))

@@ -15,7 +15,7 @@ Span = tuple[int, int]
 
 _MOST_PARTS = 24  # Each part that is left out costs one more reading.
 _SENTENCE = re.compile(
-    r"\S.*?(?:(?<!\d)[.!?]+[\"'”’)]*(?=\s)|(?<=[다요])[.!?](?=[가-힣])|。|$)", re.MULTILINE
+    r"\S.*?(?:(?<!\d)(?<![.!?]{2})[.!?]++[\"'”’)]*(?=\s)|(?<=[다요])[.!?](?=[가-힣])|。|$)", re.MULTILINE
 )
 
 
