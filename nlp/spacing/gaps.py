@@ -31,13 +31,14 @@ class Gaps:
 
     def after(self, bit: int) -> np.ndarray:
         """Whether the character after the gap is of this kind."""
-        return self.kinds & bit != 0
+        return (self.kinds & bit).astype(bool)
 
     def before(self, bit: int) -> np.ndarray:
         return previous(self.after(bit)) & ~self.first
 
     def between(self, bit: int) -> np.ndarray:
-        return self.before(bit) & self.after(bit)
+        """Whether both characters are of this kind, or of the same one of these kinds."""
+        return (previous(self.kinds) & self.kinds & bit).astype(bool) & ~self.first
 
     def line_numbers(self) -> np.ndarray:
         return self.first.cumsum() - 1

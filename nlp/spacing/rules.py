@@ -19,7 +19,7 @@ MODES: tuple[Mode, ...] = get_args(Mode)
 
 # What follows the scheme or the host. Hangul belongs to it after / = # _ +, unless it starts as a particle.
 _ADDRESS = regex.compile(
-    r"(?:://|/(?<=[A-Za-z0-9]\.[A-Za-z]{2,6}/)|\?(?<=\.[a-z]{2,6}\?))"
+    r"(?:://(?<=[A-Za-z]://)|/(?<=[A-Za-z0-9]\.[A-Za-z]{2,6}/)|\?(?<=\.[a-z]{2,6}\?))"
     r"(?:[!-~]|(?<=[/=#_+])(?!에|으로|를|을)\p{Hangul}+)*+"
 )
 # The punctuation inside 1,234.56, 12:30, help@example.com, don't and snake_case.
@@ -43,6 +43,9 @@ class WordList:
                 raise UserError('The word list spaces "{word}" in two ways. Keep one.', word=word)
             self._lengths[ord(word[0])].add(len(word))
 
+    def __len__(self) -> int:
+        return len(self._spaces)
+
     @classmethod
     def read(cls, path: str | Path) -> "WordList":
         return cls(read_lines(path))
@@ -50,8 +53,6 @@ class WordList:
     def find(self, gaps: Gaps) -> tuple[np.ndarray, np.ndarray]:
         """Which gaps lie inside an entry, and which of them it spaces. Of two entries the longer wins."""
         listed, spaced = np.zeros((2, len(gaps)), bool)
-        if not self._spaces:
-            return listed, spaced
         letters, lines = to_text(gaps.codes), gaps.line_numbers()
         matches = [
             (length, start)
@@ -72,16 +73,18 @@ def ruled_gaps(gaps: Gaps, mode: Mode, words: WordList) -> tuple[np.ndarray, np.
     if mode not in MODES:
         raise UserError('"{mode}" is not a mode. Choose fix, add or redo.', mode=mode)
     in_address, beside_address, linked = _patterns(gaps)
-    lines = gaps.line_numbers()
-    korean_line = np.bincount(lines, gaps.after(HANGUL))[lines] > 0
-    repeated = (gaps.codes == previous(gaps.codes)) & ~gaps.after(HANGUL)
-    whole = in_address | linked | repeated | gaps.between(FOREIGN) | gaps.between(JAMO)
-    may_add = ~gaps.typed & ~gaps.first & korean_line & ~whole
+    lines, to_hangul = gaps.line_numbers(), gaps.after(HANGUL)
+    korean_line = np.bincount(lines, to_hangul)[lines] > 0
+    repeated = (gaps.codes == previous(gaps.codes)) & ~to_hangul
+    whole = in_address | linked | repeated | gaps.between(FOREIGN | JAMO)
+    may_add = korean_line & ~(gaps.typed | gaps.first | whole)
 
     loose = gaps.single & ~gaps.after(MARK) & (mode != "add")
-    hangul = gaps.between(HANGUL) if mode == "redo" else gaps.before(HANGUL) | gaps.after(HANGUL)
+    hangul = gaps.between(HANGUL) if mode == "redo" else gaps.before(HANGUL) | to_hangul
     may_remove = loose & hangul & ~beside_address
 
+    if not words:
+        return ~(may_add | may_remove), gaps.typed
     listed, listed_spaces = words.find(gaps)
     listed &= ~in_address & (loose | ~gaps.typed)
     return listed | ~(may_add | may_remove), np.where(listed, listed_spaces, gaps.typed)
@@ -89,6 +92,8 @@ def ruled_gaps(gaps: Gaps, mode: Mode, words: WordList) -> tuple[np.ndarray, np.
 
 def _patterns(gaps: Gaps) -> np.ndarray:
     """The gaps inside an address, the gap that ends one, and the gaps around linking punctuation."""
+    if not gaps.after(FOREIGN).any():  # Even an address has a letter, and most sentences have none.
+        return np.zeros((3, len(gaps)), bool)
     # The patterns read the text composed, with one space for any white space.
     parted = gaps.typed | gaps.first
     places = np.arange(len(gaps)) + np.cumsum(parted)
