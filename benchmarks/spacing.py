@@ -72,12 +72,20 @@ def accuracy(spacer: Spacer, sets: dict[str, list[str]], folder: Path) -> Iterat
         time_command([*command, bare], out)
         answers.append(iter(out.read_text("utf-8").splitlines()))
     for name, lines in sets.items():
-        correct = "\n".join(lines)
-        ours, kiwi, quick = (score(correct, "\n".join(islice(a, len(lines)))).accuracy for a in answers)
+        rows = zip(lines, *(islice(each, len(lines)) for each in answers), strict=True)
+        # Kiwi now and then adds a letter, and then its gaps cannot be matched up.
+        rows = [row for row in rows if len(set(map(without_spaces, row))) == 1]
+        correct, *spaced = map("\n".join, zip(*rows, strict=True))
+        ours, kiwi, quick = (score(correct, text).accuracy for text in spaced)
         # Spaces that a rule forbids, nearly all between two Latin words that were run together.
         forbidden = np.mean(find_gaps(correct).typed & spacer.apply(without_spaces(correct)).ruled)
         shares = [f"{share:.2%}" for share in (ours, kiwi, quick)]
-        yield [name, *shares, f"{(1 - ours) / (1 - quick) - 1:+.0%}", f"{forbidden:.2%}"]
+        yield [
+            f"{name}, {len(rows):,} of {len(lines):,} lines",
+            *shares,
+            f"{(1 - ours) / (1 - quick) - 1:+.0%}",
+            f"{forbidden:.2%}",
+        ]
 
 
 def fixing(spacer: Spacer, sets: dict[str, list[str]]) -> Iterator[list[str]]:

@@ -21,7 +21,7 @@ _MOST_WEIGHTS = 20_000_000
 _FEW_TEXTS = 2_000  # With fewer, even an n-gram that occurs once is kept.
 _FLOOR = 0.2  # The scale of an n-gram that falls evenly.
 _NAIVE_SHARE = 0.035  # A little of naive Bayes in each weight steadies those of rare n-grams.
-_RATES = (0.3, 0.15, 0.08, 0.03)  # Of each pass, for texts whose vectors have unit length.
+_RATES = (0.25, 0.2, 0.15, 0.1, 0.05, 0.02, 0.01)  # Of each pass, for vectors of unit length.
 
 
 class LinearClassifier(Classifier):
@@ -117,7 +117,7 @@ def least_count(texts: int) -> int:
 
 
 def _descend(matrix: csr_array, inside: np.ndarray, seed: int) -> tuple[np.ndarray, float]:
-    """Weights and a bias. A few passes of SGD score as LinearSVC does, in an eighth of its time."""
+    """Weights and a bias. A few passes of SGD score as LinearSVC does, in a fifth of its time."""
     from sklearn.linear_model import SGDClassifier
 
     energy = float(np.einsum("i,i", matrix.data, matrix.data, dtype=float)) / len(inside)
