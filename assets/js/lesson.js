@@ -26,6 +26,11 @@ export function lessonPanel(lessons, follow) {
     if (top < 0 || top + height > room) scrollBy({ top: top - Math.max(room - height - 16, room / 8), behavior: "smooth" });
   }
 
+  /** Out of the way until the next step, to see all of what it points at. */
+  function fold({ currentTarget: button }) {
+    button.ariaPressed = String(button.ariaPressed !== "true");
+  }
+
   function close() {
     name = undefined;
     draw();
@@ -67,10 +72,11 @@ export function lessonPanel(lessons, follow) {
     outcome.replaceChildren();
     element.replaceChildren(
       el("div", { class: "toolbar" },
-        el("p", { class: "note" }, el("b", {}, said(title)), ` · ${at + 1} / ${steps.length}`),
+        el("p", { class: "note" }, el("b", {}, said(title)), ` · ${at + 1}/${steps.length}`),
         el("div", { class: "tools" },
           at > 0 && el("button", { class: "chip", onclick: () => open(name, at - 1) }, t("Back")),
           el("button", { class: `chip next${predicted ? " lead" : ""}`, onclick: () => (last ? close() : open(name, at + 1)) }, last ? t("Finish") : t("Next")),
+          el("button", { class: "chip fold", "aria-label": t("Fold the lesson"), "aria-pressed": "false", onclick: fold }, "▾"),
           el("button", { class: "chip", "aria-label": t("Close"), onclick: close }, "✕"))),
       el("p", { class: "ask", tabindex: -1 }, said(ask)),
       el("div", { class: "options" }, options.map((option, index) =>

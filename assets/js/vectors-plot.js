@@ -6,6 +6,9 @@ import { font, labelSpace, palette } from "./vectors-canvas.js";
 const SIDES = [["top center", 0, -1], ["middle right", 1, 0], ["middle left", -1, 0], ["bottom center", 0, 1],
   ["top right", 1, -1], ["top left", -1, -1], ["bottom right", 1, 1], ["bottom left", -1, 1]];
 const CAMERA = { eye: { x: 0.75, y: -1.6, z: 0.6 }, up: { x: 0, y: 0, z: 1 }, center: { x: 0, y: 0, z: -0.1 } };
+/** A lesson covers the foot of the window. */
+const roomInWindow = () => innerHeight - (document.body.matches(".in-lesson") ? 410 : 0);
+
 const MARGIN = { l: 30, r: 6, t: 22, b: 30 };
 
 /** Plotly reads tags in text. */
@@ -22,7 +25,7 @@ const unit = (a) => a.map((value) => value / Math.hypot(...a));
 
 function rangeOf(points, axis, focus) {
   const values = points.map((point) => point[axis]), low = Math.min(...values), high = Math.max(...values);
-  const span = high - low || 1, room = span * (points.length > 200 ? 0.04 : 0.11);
+  const span = high - low || 1, room = span * (points.length > 200 ? 0.04 : points.length > 20 ? 0.11 : 0.16);
   return focus ? [focus[axis] - 0.15 * span, focus[axis] + 0.15 * span] : [low - room, high + room];
 }
 
@@ -90,7 +93,7 @@ export function wordPlot(onWord) {
       zerolinecolor: colours.neutral,
     };
     const layout = {
-      width: element.clientWidth, height: Math.max(380, Math.min(560, element.clientWidth * 1.1)),
+      width: element.clientWidth, height: Math.max(340, Math.min(560, element.clientWidth * 1.1, roomInWindow())),
       margin: solid ? { l: 0, r: 0, t: 0, b: 0 } : MARGIN, showlegend: false, dragmode: solid ? "turntable" : "pan", hovermode: "closest",
       font: { family: "Pretendard, sans-serif", color: colours.soft }, paper_bgcolor: "rgba(0,0,0,0)", plot_bgcolor: "rgba(0,0,0,0)",
       modebar: { bgcolor: "rgba(0,0,0,0)", color: colours.neutral, activecolor: colours.positive },

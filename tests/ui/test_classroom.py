@@ -85,6 +85,14 @@ def test_the_bundled_models_bear_out_each_step_of_a_lesson(open_page, server, na
     expect(page.locator(".lesson")).to_be_hidden()
 
 
+def test_a_folded_lesson_opens_again_at_the_next_step(open_page, server):
+    page = open_page(f"{server.url}/?lesson=spacing&step=1")
+    page.get_by_role("button", name="Fold the lesson").click()
+    expect(page.locator(".lesson .ask")).to_be_hidden()
+    page.locator(".lesson .next").click()
+    expect(page.locator(".lesson .ask")).to_be_visible()
+
+
 @pytest.mark.parametrize("tab", TABS)
 def test_a_link_opens_its_view_and_is_copied_back_unchanged(open_page, server, tab):
     state, selector, text = STATES[tab]
