@@ -1,6 +1,6 @@
 """Make the bundled spacer:  python -m models.recipes.spacing DATA WORK [STEP...]
 
-DATA holds spacing/train/ and reviews/train.tsv.xz. The result is WORK/final.
+DATA holds spacing/train/ and reviews/train.tsv.xz. The result is the last epoch in WORK/final.
 
 first     A first model learns from the edited text.
 reviews   It picks out the film reviews whose spacing it would not change: casual text, spaced with care.
@@ -17,7 +17,7 @@ from models.recipes.spacing_pruning import pruned
 from nlp import spacing
 from nlp.core import checkpoint
 from nlp.core.files import read_lines
-from nlp.spacing import Schedule, Settings, store
+from nlp.spacing import Schedule, Settings, Sizes, store
 from nlp.spacing.metrics import score
 
 
@@ -29,7 +29,8 @@ def edited_text(data: Path) -> list[Path]:
 
 def first(data: Path, work: Path) -> None:
     settings = Settings(table_learning_rate=0.1, dropout=0.05)
-    spacing.train(edited_text(data), work / "first", settings=settings, schedule=Schedule(2, minutes=16))
+    sizes, schedule = Sizes(mix=192, hidden=96, head=128), Schedule(2, minutes=16)
+    spacing.train(edited_text(data), work / "first", sizes=sizes, settings=settings, schedule=schedule)
 
 
 def reviews(data: Path, work: Path) -> None:

@@ -13,10 +13,10 @@ class Sizes:
     bigram: int = 32
     trigram_buckets: int = 500_000
     trigram: int = 16
-    mix: int = 192
-    hidden: int = 96
+    mix: int = 160
+    hidden: int = 64
     layers: int = 1
-    head: int = 128
+    head: int = 48
 
     def __post_init__(self) -> None:
         for name, size in asdict(self).items():
