@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import site
 import socket
 import subprocess
 import sys
@@ -13,6 +14,10 @@ from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
 MALNUN = [sys.executable, "-m", "nlp"]
+# Under an ASCII locale, Python cannot start if an editable install's path is Korean, so -S leaves that out.
+ASCII_PYTHON = [sys.executable, "-S"]
+ASCII_LOCALE = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+PACKAGES = os.pathsep.join(site.getsitepackages())
 QUIET_BROWSER = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 
 

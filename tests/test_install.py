@@ -5,7 +5,7 @@ import subprocess
 import sys
 import zipfile
 
-from tests.serving import ROOT
+from tests.serving import ASCII_LOCALE, ASCII_PYTHON, PACKAGES, ROOT
 
 EVERY_TASK = """
 import nlp
@@ -41,11 +41,11 @@ def test_every_task_runs_from_the_wheel(tmp_path):
         ["deploy", "someone/lab", "--dry-run", "space"],
     ]
     kept = {name: value for name, value in os.environ.items() if name not in ("PATH", "JAVA_HOME")}
-    plain = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0", "HF_HUB_OFFLINE": "1", "PATH": ""}
+    plain = {**ASCII_LOCALE, "HF_HUB_OFFLINE": "1", "PATH": ""}
     done = subprocess.run(
-        [sys.executable, "-c", EVERY_TASK.format(commands=commands)],
+        [*ASCII_PYTHON, "-c", EVERY_TASK.format(commands=commands)],
         cwd=tmp_path,
-        env=kept | plain | {"PYTHONPATH": str(tmp_path / "installed")},
+        env=kept | plain | {"PYTHONPATH": f"{tmp_path / 'installed'}{os.pathsep}{PACKAGES}"},
         capture_output=True,
         encoding="utf-8",
     )

@@ -10,7 +10,7 @@ import pytest
 from models.recipes.vectors import is_offensive
 from nlp import vectors
 from nlp.vectors import presets
-from tests.serving import MALNUN, ROOT
+from tests.serving import ASCII_LOCALE, ASCII_PYTHON, MALNUN, PACKAGES, ROOT
 from tests.vectors.corpora import purity, topical_lines
 
 
@@ -84,6 +84,11 @@ def test_the_bundled_model_knows_films_and_no_abuse():
 
 
 def test_a_korean_argument_is_read_under_an_ascii_locale(malnun):
-    ascii_only = {**os.environ, "LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
-    done = malnun("vectors", "similar", "영화", env=ascii_only)
+    done = subprocess.run(
+        [*ASCII_PYTHON, "-m", "nlp", "vectors", "similar", "영화"],
+        env={**os.environ, **ASCII_LOCALE, "PYTHONPATH": PACKAGES},
+        cwd=ROOT,
+        capture_output=True,
+        encoding="utf-8",
+    )
     assert done.returncode == 0 and done.stdout == malnun("vectors", "similar", "영화").stdout
