@@ -44,7 +44,7 @@ def score(pairs: Sequence[Pair], chatbots: Sequence[Chatbot]) -> Iterator[Scored
     for chatbot in chatbots:
         started = time.perf_counter()
         logs = fit_pairs(chatbot, pairs).log_probability
-        gains = logs - without_prompt(chatbot, [pair.reply for pair in pairs])
+        gains = logs - without_prompt(chatbot, chatbot.subwords.encode([pair.reply for pair in pairs]))
         replies = [chatbot.reply(prompt, Decoding("greedy")).text for prompt in prompts]
         seconds = time.perf_counter() - started
         tallies = {

@@ -8,6 +8,7 @@ from dataclasses import asdict, dataclass
 import numpy as np
 from sacrebleu import CHRF
 
+from nlp.chat.batches import Tokens
 from nlp.chat.data import Pair
 from nlp.chat.likelihood import NO_PROMPT, Fit, fit_of
 from nlp.chat.predict import LONGEST_PROMPT, Chatbot, loops
@@ -99,17 +100,14 @@ def mutual_information(
 ) -> np.ndarray:
     """[prompts, choices]: log P(reply | prompt) − log P(reply)."""
     repeated = [prompt for prompt, row in zip(prompts, choices, strict=True) for _ in row]
-    replies = [reply for row in choices for reply in row]
-    said, answered = _encode(chatbot, repeated, replies)
+    said, answered = _encode(chatbot, repeated, [reply for row in choices for reply in row])
     given = fit_of(chatbot.network, said, answered).log_probability
-    return (given - without_prompt(chatbot, replies)).reshape(len(prompts), -1)
+    return (given - without_prompt(chatbot, answered)).reshape(len(prompts), -1)
 
 
-def without_prompt(chatbot: Chatbot, replies: Sequence[str]) -> np.ndarray:
+def without_prompt(chatbot: Chatbot, replies: Sequence[Tokens]) -> np.ndarray:
     """log P(reply)."""
-    return fit_of(
-        chatbot.network, [NO_PROMPT] * len(replies), chatbot.subwords.encode(replies)
-    ).log_probability
+    return fit_of(chatbot.network, [NO_PROMPT] * len(replies), replies).log_probability
 
 
 def score_replies(asked: Sequence[Pair], replies: Sequence[str], ranking: np.ndarray | None) -> ReplyScores:

@@ -81,7 +81,8 @@ class _OnCpu:
         self._session = open_session(traceable, identity, int8=saved.vocabulary.folded)
 
     def __call__(self, found: Features, windows: list[Window]) -> list[np.ndarray]:
-        if (wanted := len(found["character"]) // _THREAD_SHARE) < 2 or (threads := min(cores(), wanted)) < 2:
+        threads = min(cores(), len(found["character"]) // _THREAD_SHARE)
+        if threads < 2:
             return self._read(found, windows)
         size = len(windows) // (8 * threads) + 1
         shares = [windows[start : start + size] for start in range(0, len(windows), size)]
